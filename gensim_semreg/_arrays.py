@@ -1,0 +1,34 @@
+"""Array types, and the aligned, padded tables that kernels work on."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Floats = NDArray[np.float32]
+Ids = NDArray[np.int32]
+Counts = NDArray[np.int64]
+
+LINE = 16  # floats in a cache line
+_LINE_BYTES = 64
+
+
+def whole_lines(count: int) -> int:
+    return -(-count // LINE) * LINE
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    """Zeros that start on a cache line. NumPy asks for huge pages when they are many."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + _LINE_BYTES, np.uint8)
+    start = -raw.ctypes.data % _LINE_BYTES
+    return raw[start : start + size].view(dtype).reshape(shape)
+
+
+def padded(vectors: NDArray[Any], rows: int | None = None) -> Floats:
+    """An aligned copy whose rows are whole lines, with zero rows added up to `rows`."""
+    count, size = vectors.shape
+    table = aligned_zeros((count if rows is None else rows, whole_lines(size)))
+    table[:count, :size] = vectors
+    return table

@@ -1,0 +1,66 @@
+"""The only thread pool."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
+
+from ._checks import whole_number
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MAX_WORKERS = 1024
+_MAX_DEFAULT_WORKERS = 8
+_JOBS_OUT_ON_A_CLUSTER = 32
+
+
+def worker_count(workers: int | None) -> int:
+    """The checked argument; None means one for each usable core, up to 8."""
+    if workers is not None:
+        return whole_number("workers", workers, 1, MAX_WORKERS)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MAX_DEFAULT_WORKERS)
+
+
+@contextmanager
+def mapping(
+    work: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    workers: int,
+    executor: Executor | None = None,
+) -> Iterator[Iterator[Result]]:
+    """The results of `work` in job order, with only a few jobs drawn ahead.
+
+    Leaving the block, by an error or Ctrl-C too, cancels the waiting jobs and joins our
+    threads. Keep jobs to about 100 ms so that this is prompt. For a user's `executor`,
+    `work` and the jobs must pickle.
+    """
+    if executor is None and workers == 1:
+        yield map(work, jobs)
+        return
+    pending: deque[Future[Result]] = deque()
+    ahead = 2 * workers if executor is None else max(2 * workers, _JOBS_OUT_ON_A_CLUSTER)
+
+    def results(pool: Executor) -> Iterator[Result]:
+        for job in jobs:
+            pending.append(pool.submit(work, job))
+            if len(pending) > ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+    with ExitStack() as stack:
+        pool = executor or stack.enter_context(ThreadPoolExecutor(workers, "gensim-semreg"))
+        try:
+            yield results(pool)
+        finally:
+            for future in pending:
+                future.cancel()
+
+
+def run_all(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int) -> list[Result]:
+    with mapping(work, jobs, workers) as results:
+        return list(results)
