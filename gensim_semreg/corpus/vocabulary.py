@@ -1,0 +1,93 @@
+"""The words that a model keeps, and the numbering that kernels see."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from gensim.utils import keep_vocab_item
+from numpy.typing import NDArray
+
+from .._arrays import Counts, Ids
+from .counts import WordCounts
+
+BOUNDARY = 0  # starts and ends each sentence
+UNKNOWN = 1  # stands for every word that was not kept
+FIRST_WORD = 2
+
+TrimRule = Callable[[str, int, int], int]
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Word i has id FIRST_WORD + i; `counts` is by id."""
+
+    words: list[str]
+    counts: Counts
+    unknown_types: int = 0  # how many distinct words the unknown class stands for
+
+    @classmethod
+    def empty(cls) -> "Vocabulary":
+        return cls([], np.zeros(FIRST_WORD, np.int64))
+
+    @classmethod
+    def select(cls, seen: WordCounts, min_count: int) -> "Vocabulary":
+        """The words seen `min_count` times or more, most frequent first."""
+        return cls.empty().extended(seen, kept_words(seen, min_count))
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @property
+    def size(self) -> int:
+        """The number of ids."""
+        return len(self.counts)
+
+    def numbering(self, seen: WordCounts) -> Ids:
+        """Our id for each provisional id of `seen`."""
+        ids = np.full(len(seen) + 1, UNKNOWN, np.int32)
+        ids[seen.lexicon.find(self.words)] = np.arange(FIRST_WORD, self.size)
+        ids[0] = BOUNDARY
+        return ids
+
+    def extended(
+        self, seen: WordCounts, keep: NDArray[np.bool_], by_frequency: bool = True
+    ) -> "Vocabulary":
+        """With the counts of `seen` added, and its kept new words after the present ones."""
+        ids = self.numbering(seen)
+        new = np.flatnonzero(keep & (ids == UNKNOWN))
+        if by_frequency:
+            new = new[np.argsort(-seen.by_id[new], kind="stable")]
+        ids[new] = np.arange(self.size, self.size + len(new))
+        counts = np.pad(self.counts, (0, len(new)))
+        np.add.at(counts, ids, seen.by_id)
+        # Earlier unknown words are not stored, so the overlap of two corpora cannot be counted.
+        unknown_types = max(self.unknown_types, int(np.count_nonzero(ids == UNKNOWN)))
+        return Vocabulary(self.words + seen.lexicon.spell(new), counts, unknown_types)
+
+
+def kept_words(
+    seen: WordCounts, min_count: int, trim_rule: TrimRule | None = None
+) -> NDArray[np.bool_]:
+    """A mask by provisional id."""
+    if trim_rule is None:
+        keep = seen.by_id[1:] >= min_count
+    else:
+        pairs = zip(seen, seen.by_id[1:].tolist(), strict=True)
+        keep = np.array([keep_vocab_item(*pair, min_count, trim_rule) for pair in pairs], bool)
+    return np.concatenate([[False], keep])
+
+
+def effective_min_count(
+    seen: WordCounts, min_count: int, max_vocab_size: int | None, max_final_vocab: int | None
+) -> int:
+    """Words tied with the last one all stay for max_vocab_size, and all go for max_final_vocab."""
+    if max_vocab_size is None and max_final_vocab is None:
+        return min_count
+    descending = np.sort(seen.by_id[1:])[::-1]
+    if max_vocab_size is not None and max_vocab_size < len(seen):
+        min_count = max(min_count, int(descending[max_vocab_size - 1]))
+    if max_final_vocab is not None and max_final_vocab < len(seen):
+        min_count = max(min_count, int(descending[max_final_vocab]) + 1)
+    return min_count
