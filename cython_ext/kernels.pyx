@@ -1,5 +1,23 @@
 # Every SIMD kernel. setup.py compiles this file once for each instruction set.
+cimport cython
+from libc.math cimport exp, log, log1p, sqrtf
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t, uintptr_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
 cimport simd
+from simd cimport (
+    LINE, TILE, add, add_scaled, divide, dot, exponential, flush_denormals, line, load, maximum,
+    mix, mul, muladd, prefetch, prefetch_far, prefetch_row, restore_denormals, root, splat, store,
+    sub, total, transpose4,
+)
+
+import numpy as np
+
+include "products.pxi"
+include "forward.pxi"
+include "training.pxi"
+include "scoring.pxi"
 
 
 def cpu_level():

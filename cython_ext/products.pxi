@@ -1,0 +1,46 @@
+# Small matrix products that stay in registers, and the memory that they work in.
+
+cdef struct Arena:
+    void* memory
+    float* free
+
+
+cdef int open_arena(Arena* arena, size_t floats) except -1:
+    """Zeroed scratch space for `take` to hand out, aligned to a line."""
+    arena.memory = calloc(floats + LINE, sizeof(float))
+    if arena.memory == NULL:
+        raise MemoryError("no memory is left for a kernel's scratch space")
+    arena.free = <float*>((<uintptr_t>arena.memory + 63) & ~<uintptr_t>63)
+    return 0
+
+
+cdef inline float* take(Arena* arena, size_t floats) noexcept nogil:
+    arena.free += floats
+    return arena.free - floats
+
+
+cdef inline void multiply_tile(
+    line* sums,
+    const float* a, Py_ssize_t a_row, Py_ssize_t a_column,
+    const float* b, Py_ssize_t b_row,
+    Py_ssize_t depth,
+) noexcept nogil:
+    """sums[i] += sum over k of a[i, k] * b[k], for TILE rows of `a` and one line of `b`."""
+    cdef Py_ssize_t i, k
+    cdef line b_line
+    for k in range(depth):
+        b_line = load(b + k * b_row)
+        for i in range(TILE):
+            sums[i] = muladd(splat(a[i * a_row + k * a_column]), b_line, sums[i])
+
+
+cdef inline void transpose_run(const float* rows, Py_ssize_t width, float* columns) noexcept nogil:
+    """Sixteen rows, as one line for each dimension."""
+    cdef Py_ssize_t i, d
+    for i in range(0, LINE, 4):
+        for d in range(0, width, 4):
+            transpose4(rows + i * width + d, width, columns + d * LINE + i, LINE)
+
+
+cdef inline line sigmoid(line x) noexcept nogil:
+    return divide(splat(1), add(splat(1), exponential(sub(splat(0), x))))

@@ -1,0 +1,364 @@
+# Noise-contrastive training. A block of adjacent positions shares its noise, which comes in runs
+# of sixteen adjacent ids. With d(y) = s(y) - offset[y], each position climbs
+#     log sigmoid(d(target)) + noise_weight * sum over noise of log sigmoid(-d(noise))
+
+cdef enum:
+    SCALE_PERIOD = 8  # all threads share the scales, so only one block in four writes them
+    MASK_PLACES = 1024
+
+cdef struct Block:
+    const int32_t* targets
+    const int32_t* runs
+    Py_ssize_t count
+    uint64_t hashes[BLOCK * MAX_CONTEXTS]
+
+cdef struct Optimiser:
+    float* history_squares
+    float* prediction_squares
+    float* scale_squares
+    const float* locks
+    const float* offsets
+    float* masks  # NULL without dropout
+    float noise_weight, vector_rate, scale_rate, decay, prediction_rate, decay2
+    float maxent_rates[MAX_CONTEXTS]
+    Py_ssize_t runs
+
+cdef struct Work:
+    float* h
+    float* dh
+    float* rows  # in turn: a transposed noise run, its gradients, and history gradients
+    float* errors
+    Stream* stream
+    float* masks[BLOCK]
+    const Block* ahead
+    Py_ssize_t fetched
+    bint wants_loss
+    double loss
+
+
+cdef inline double softplus(double x) noexcept nogil:
+    return x + log1p(exp(-x)) if x > 0 else log1p(exp(x))
+
+
+cdef inline void plan_block(
+    const Net* net, const int32_t* targets, Py_ssize_t count, const int32_t* runs, Block* block
+) noexcept nogil:
+    cdef Py_ssize_t p, n
+    block.targets, block.count, block.runs = targets, count, runs
+    hash_contexts(net, targets, count, block.hashes)
+    # These miss the TLB, which stalls the core; in one burst, the page walks overlap.
+    for p in range(count):
+        for n in range(net.contexts):
+            prefetch_far(feature(net, block.hashes[p * net.contexts + n], targets[p]))
+            prefetch_far(feature(net, block.hashes[p * net.contexts + n], runs[0] * LINE))
+
+
+cdef inline void fetch_ahead(const Net* net, const Optimiser* opt, Work* work) noexcept nogil:
+    """Ask for the weights of one position of the next block. Calls are spread between the
+    products of this block, so that memory works while the multipliers do."""
+    cdef const Block* block = work.ahead
+    cdef Py_ssize_t n, word, p = work.fetched
+    if p >= block.count:
+        return
+    work.fetched += 1
+    word = block.targets[p]
+    for n in range(0, net.width, 16):
+        prefetch_far(net.prediction + word * net.width + n)
+        prefetch_far(net.history + word * net.width + n)
+    for n in range(0, net.width, 32):
+        prefetch_far(net.prediction + (block.runs[0] * LINE + p // 2) * net.width + n + p % 2 * 16)
+    prefetch_far(net.bias + word)
+    prefetch_far(opt.offsets + word)
+    prefetch_far(opt.locks + word)
+    prefetch_far(opt.history_squares + word)
+    prefetch_far(opt.prediction_squares + word)
+
+
+cdef inline float adagrad_step(float* squares, float square, float rate) noexcept nogil:
+    """One sum of squares serves a whole row."""
+    square += squares[0]
+    squares[0] = square
+    return rate / sqrtf(square)
+
+
+cdef inline void move_row(
+    float* row, float shrink, float step, const float* gradient, Py_ssize_t width
+) noexcept nogil:
+    cdef Py_ssize_t d
+    for d in range(0, width, 16):
+        store(row + d, muladd(splat(step), load(gradient + d), mul(splat(shrink), load(row + d))))
+
+
+cdef inline void drop_out(
+    float* rows, float** masks, Py_ssize_t count, Py_ssize_t width
+) noexcept nogil:
+    cdef Py_ssize_t p, d
+    for p in range(count):
+        for d in range(0, width, 16):
+            store(rows + p * width + d, mul(load(rows + p * width + d), load(masks[p] + d)))
+
+
+cdef inline void target_errors(
+    const Net* net, const Optimiser* opt, const Block* block, Work* work, float* errors
+) noexcept nogil:
+    """errors[p] = sigmoid(-d(target)), and dh starts as errors * prediction[target]."""
+    cdef Py_ssize_t p, d, word, width = net.width
+    for p in range(block.count):
+        word = block.targets[p]
+        errors[p] = opt.offsets[word] - word_score(
+            net, work.h + p * width, block.hashes + p * net.contexts, word
+        )
+        if work.wants_loss:
+            work.loss += softplus(errors[p])
+    for p in range(0, BLOCK, 16):
+        store(errors + p, sigmoid(load(errors + p)))
+    for p in range(block.count):
+        word = block.targets[p]
+        for d in range(0, width, 16):
+            store(
+                work.dh + p * width + d,
+                mul(splat(errors[p]), load(net.prediction + word * width + d)),
+            )
+
+
+cdef inline void noise_errors(
+    const Net* net, const Optimiser* opt, const Block* block, Py_ssize_t first_word, Work* work
+) noexcept nogil:
+    """errors[p] = -noise_weight * sigmoid(d(run)), a line for each position."""
+    cdef line[TILE] scores
+    cdef Py_ssize_t first = 0, p
+    transpose_run(net.prediction + first_word * net.width, net.width, work.rows)
+    while first < block.count:
+        fetch_ahead(net, opt, work)
+        run_scores(
+            net, work.h + first * net.width, block.hashes + first * net.contexts, first_word,
+            work.rows, scores,
+        )
+        for p in range(TILE):
+            store(work.errors + (first + p) * LINE, sub(scores[p], load(opt.offsets + first_word)))
+        first += TILE
+    if work.wants_loss:
+        for p in range(block.count * LINE):
+            work.loss += opt.noise_weight * softplus(work.errors[p])
+    for p in range(0, block.count * LINE, 16):
+        store(work.errors + p, mul(splat(-opt.noise_weight), sigmoid(load(work.errors + p))))
+
+
+cdef inline void add_product(
+    const Net* net, const Optimiser* opt, Work* work, float* out, Py_ssize_t rows,
+    Py_ssize_t error_row, Py_ssize_t error_column, const float* b, Py_ssize_t depth, bint fresh,
+) noexcept nogil:
+    """out += errors @ b, or errors.T @ b, by the strides given; `fresh` starts from zero."""
+    cdef line[TILE] sums
+    cdef Py_ssize_t first = 0, d, i, width = net.width
+    while first < rows:
+        for d in range(0, width, 16):
+            fetch_ahead(net, opt, work)
+            for i in range(TILE):
+                sums[i] = splat(0) if fresh else load(out + (first + i) * width + d)
+            multiply_tile(
+                sums, work.errors + first * error_row, error_row, error_column, b + d, width, depth
+            )
+            for i in range(TILE):
+                store(out + (first + i) * width + d, sums[i])
+        first += TILE
+
+
+cdef inline void learn_noise(
+    const Net* net, const Optimiser* opt, const Block* block, Py_ssize_t first_word, Work* work
+) noexcept nogil:
+    cdef Py_ssize_t p, n, width = net.width
+    cdef float* run = net.prediction + first_word * width
+    cdef float* slots
+    cdef float[LINE] steps
+    cdef line errors, bias_gradient = splat(0)
+    noise_errors(net, opt, block, first_word, work)
+    add_product(net, opt, work, work.dh, block.count, LINE, 1, run, LINE, False)
+    add_product(net, opt, work, work.rows, LINE, 1, LINE, work.h, block.count, True)
+    for p in range(block.count):
+        errors = load(work.errors + p * LINE)
+        bias_gradient = add(bias_gradient, errors)
+        for n in range(net.contexts):
+            slots = feature(net, block.hashes[p * net.contexts + n], first_word)
+            store(slots, muladd(splat(opt.maxent_rates[n]), errors, load(slots)))
+    for p in range(LINE):
+        steps[p] = dot(work.rows + p * width, work.rows + p * width, width)
+    for p in range(LINE):
+        steps[p] = adagrad_step(opt.prediction_squares + first_word + p, steps[p], opt.prediction_rate)
+    for p in range(LINE):
+        move_row(run + p * width, 1, steps[p], work.rows + p * width, width)
+    slots = net.bias + first_word
+    store(slots, muladd(load(steps), bias_gradient, load(slots)))
+
+
+cdef inline void learn_targets(
+    const Net* net, const Optimiser* opt, const Block* block, Work* work, const float* errors
+) noexcept nogil:
+    cdef Py_ssize_t p, n, word, width = net.width
+    cdef float[BLOCK] steps
+    for p in range(block.count):
+        steps[p] = errors[p] * errors[p] * dot(work.h + p * width, work.h + p * width, width)
+    for p in range(block.count):
+        steps[p] = adagrad_step(opt.prediction_squares + block.targets[p], steps[p], opt.prediction_rate)
+    for p in range(block.count):
+        word = block.targets[p]
+        move_row(
+            net.prediction + word * width, 1 - steps[p] * opt.decay2, steps[p] * errors[p],
+            work.h + p * width, width,
+        )
+        net.bias[word] += steps[p] * errors[p]
+        for n in range(net.contexts):
+            feature(net, block.hashes[p * net.contexts + n], word)[0] += (
+                opt.maxent_rates[n] * errors[p]
+            )
+
+
+cdef inline void scale_gradients(const Net* net, const Work* work, float* gradients) noexcept nogil:
+    cdef const Stream* stream = work.stream
+    cdef Py_ssize_t i, d, t, to_dh = work.dh - work.h
+    cdef line gradient
+    for i in range(net.window):
+        for d in range(0, net.width, 16):
+            gradient = splat(0)
+            for t in range(i, stream.steps):
+                gradient = muladd(
+                    load(stream.sums[t] + to_dh + d), load(stream.rows[t - i] + d), gradient
+                )
+            store(gradients + i * net.width + d, gradient)
+
+
+cdef inline void learn_scales(
+    const Net* net, const Optimiser* opt, const float* gradients
+) noexcept nogil:
+    cdef Py_ssize_t d
+    cdef line gradient, squares
+    for d in range(0, net.window * net.width, 16):
+        gradient = load(gradients + d)
+        squares = muladd(gradient, gradient, load(opt.scale_squares + d))
+        store(opt.scale_squares + d, squares)
+        store(net.scales + d, muladd(
+            splat(opt.scale_rate), divide(gradient, root(squares)), load(net.scales + d)
+        ))
+
+
+cdef inline void learn_histories(
+    const Net* net, const Optimiser* opt, const Block* block, Work* work
+) noexcept nogil:
+    """Each token gets one update from all positions that saw it: the forward pass, reversed."""
+    cdef const Stream* stream = work.stream
+    cdef const int32_t* words = block.targets - stream.before
+    cdef Py_ssize_t t, j, width = net.width, count = stream.before + block.count - 1
+    cdef float* gradients = work.rows + width  # row -1 takes what falls in the gaps
+    cdef float* inputs[MAX_STEPS]
+    cdef float* outputs[MAX_STEPS]
+    cdef float[BLOCK + MAX_WINDOW] steps
+    for t in range(stream.steps):
+        inputs[stream.steps - 1 - t] = stream.sums[t] + (work.dh - work.h)
+        outputs[stream.steps - 1 - t] = gradients + stream.tokens[t] * width
+    convolve(net, inputs, outputs, stream.steps)
+    for j in range(count):
+        steps[j] = dot(gradients + j * width, gradients + j * width, width)
+    for j in range(count):
+        steps[j] = opt.locks[words[j]] * adagrad_step(
+            opt.history_squares + words[j], steps[j], opt.vector_rate
+        )
+    for j in range(count):
+        move_row(
+            net.history + words[j] * width, 1 - steps[j] * opt.decay, steps[j],
+            gradients + j * width, width,
+        )
+
+
+cdef void learn_block(
+    const Net* net, const Optimiser* opt, const Block* block, Work* work, float* scale_gradient
+) noexcept nogil:
+    cdef float[BLOCK] errors
+    cdef Py_ssize_t r
+    memset(errors, 0, sizeof(errors))
+    sum_histories(net, block.targets, block.count, work.stream, work.h)
+    if opt.masks:
+        drop_out(work.h, work.masks, block.count, net.width)
+    target_errors(net, opt, block, work, errors)
+    for r in range(opt.runs):
+        learn_noise(net, opt, block, block.runs[r] * LINE, work)
+    learn_targets(net, opt, block, work, errors)
+    if opt.masks:
+        drop_out(work.dh, work.masks, block.count, net.width)
+    if scale_gradient:
+        scale_gradients(net, work, scale_gradient)
+    learn_histories(net, opt, block, work)
+    if scale_gradient:
+        learn_scales(net, opt, scale_gradient)
+
+
+def learn(
+    Network network,
+    const int32_t[::1] ids,
+    const int64_t[::1] starts,
+    const int64_t[::1] counts,
+    const int32_t[:, ::1] runs,
+    *,
+    float[::1] history_squares,
+    float[::1] prediction_squares,
+    float[:, ::1] scale_squares,
+    const float[::1] locks,
+    const float[::1] offsets,
+    const float[::1] masks,
+    const float[::1] maxent_rates,
+    float noise_weight,
+    float vector_rate,
+    float prediction_rate,
+    float scale_rate,
+    float decay,
+    float decay2,
+    uint64_t seed,
+    bint wants_loss,
+):
+    """Train on blocks: block b predicts counts[b] ids from starts[b], against the noise runs[b].
+
+    `masks` holds 1,024 + width dropout factors, or is None. Returns the loss if it is wanted.
+    """
+    cdef Net net = network.net
+    cdef Optimiser opt
+    opt.history_squares, opt.prediction_squares = &history_squares[0], &prediction_squares[0]
+    opt.scale_squares, opt.locks, opt.offsets = &scale_squares[0, 0], &locks[0], &offsets[0]
+    opt.masks = NULL if masks is None else <float*>&masks[0]
+    opt.noise_weight, opt.runs, opt.decay = noise_weight, runs.shape[1], decay
+    opt.vector_rate, opt.scale_rate = vector_rate, scale_rate
+    opt.prediction_rate, opt.decay2 = prediction_rate, decay2
+    cdef Py_ssize_t b, p, blocks = starts.shape[0]
+    for p in range(net.contexts):
+        opt.maxent_rates[p] = maxent_rates[p]
+
+    cdef Arena arena
+    cdef Py_ssize_t block_floats = (BLOCK + 1) * net.width, scale_floats = net.window * net.width
+    open_arena(&arena, 3 * block_floats + 2 * scale_floats + BLOCK * LINE)
+    cdef Stream stream
+    cdef Work work
+    work.h, work.dh = take(&arena, block_floats), take(&arena, block_floats)
+    work.rows = take(&arena, block_floats + scale_floats)
+    work.errors, work.stream = take(&arena, BLOCK * LINE), &stream
+    work.wants_loss, work.loss = wants_loss, 0
+    cdef float* scale_gradient = take(&arena, scale_floats)
+    cdef Block[2] plans
+    memset(plans, 0, sizeof(plans))
+
+    cdef unsigned mode = flush_denormals()
+    with nogil:
+        for b in range(-1, blocks):
+            if b + 1 < blocks:
+                plan_block(
+                    &net, &ids[starts[b + 1]], counts[b + 1], &runs[b + 1, 0], &plans[(b + 1) & 1]
+                )
+                work.ahead, work.fetched = &plans[(b + 1) & 1], 0
+            if b < 0:
+                continue
+            if opt.masks:
+                for p in range(BLOCK):
+                    work.masks[p] = opt.masks + mix(seed + starts[b] + p) % MASK_PLACES
+            learn_block(
+                &net, &opt, &plans[b & 1], &work, NULL if b % SCALE_PERIOD else scale_gradient
+            )
+    restore_denormals(mode)
+    free(arena.memory)
+    return work.loss
