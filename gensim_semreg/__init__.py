@@ -4,11 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .joint import JointVectors as JointVectors
     from .lblm import SemRegLBLM as SemRegLBLM
+    from .patterns import Pattern as Pattern
+    from .patterns import PatternVectors as PatternVectors
+    from .patterns import discover_patterns as discover_patterns
 
 # Names load on first use, so that `gensim-semreg --help` does not wait for gensim.
 _HOMES = {
+    "JointVectors": "joint",
+    "Pattern": "patterns",
+    "PatternVectors": "patterns",
     "SemRegLBLM": "lblm",
+    "discover_patterns": "patterns",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,96 @@
+"""How often each two words share a pattern. Counts add up; weighting comes later."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from .._archive import Archive
+from ..corpus import FIRST_WORD, Spool, Vocabulary
+from . import sparse
+from .discovery import discover_in
+from .matching import NO_SLOT, content_words, count_instances
+from .pattern import Chosen, Pattern, chosen_patterns
+
+_LARGEST_COUNT = 1e15
+
+
+@dataclass(frozen=True, eq=False)
+class PatternCounts:
+    """Symmetric matrices by word index, for the similarity and the antonym patterns."""
+
+    patterns: tuple[Pattern, ...]
+    similar: csr_array
+    opposite: csr_array
+
+    @classmethod
+    def of(
+        cls,
+        spool: Spool,
+        vocabulary: Vocabulary,
+        chosen: Chosen,
+        workers: int,
+        executor: Executor | None = None,
+    ) -> "PatternCounts":
+        patterns = tuple(discover_in(spool, workers, executor)) if chosen == "auto" else chosen
+        size = len(vocabulary.words)
+        indices = np.where(content_words(vocabulary, patterns), np.arange(size), NO_SLOT)
+        slots = np.pad(indices, (FIRST_WORD, 0), constant_values=NO_SLOT).astype(np.int32)
+        numbering = vocabulary.numbering(spool.counts)
+        found = count_instances(spool, patterns, numbering, slots, workers, executor)
+
+        def matrix(kept: NDArray[np.bool_]) -> csr_array:
+            ordered = csr_array((found.counts[kept], (found.x[kept], found.y[kept])), (size, size))
+            return sparse.compact(ordered + ordered.T)
+
+        antonymous = np.array([pattern.antonym for pattern in patterns])[found.pattern]
+        return cls(patterns, matrix(~antonymous), matrix(antonymous))
+
+    @property
+    def size(self) -> int:
+        return self.similar.shape[0]
+
+    @property
+    def is_empty(self) -> bool:
+        return self.similar.nnz + self.opposite.nnz == 0
+
+    def grown(self, size: int) -> "PatternCounts":
+        """For a vocabulary that has gained words at its end."""
+
+        def padded(matrix: csr_array) -> csr_array:
+            starts = np.pad(matrix.indptr, (0, size - self.size), "edge")
+            return csr_array((matrix.data, matrix.indices, starts), (size, size))
+
+        return PatternCounts(self.patterns, padded(self.similar), padded(self.opposite))
+
+    def __add__(self, later: "PatternCounts") -> "PatternCounts":
+        earlier = self.grown(later.size)
+        return PatternCounts(
+            self.patterns,
+            sparse.compact(earlier.similar + later.similar),
+            sparse.compact(earlier.opposite + later.opposite),
+        )
+
+    def packed(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+        """Facts and arrays for an archive."""
+        arrays = sparse.packed("similar_counts", self.similar)
+        arrays |= sparse.packed("opposite_counts", self.opposite)
+        return {"counted_patterns": [vars(pattern) for pattern in self.patterns]}, arrays
+
+    @classmethod
+    def unpacked(cls, archive: Archive, size: int) -> "PatternCounts":
+        return cls(
+            _unpacked_patterns(archive.facts["counted_patterns"]),
+            sparse.unpacked(archive, "similar_counts", size, 1, _LARGEST_COUNT),
+            sparse.unpacked(archive, "opposite_counts", size, 1, _LARGEST_COUNT),
+        )
+
+
+def _unpacked_patterns(saved: Sequence[dict[str, Any]]) -> tuple[Pattern, ...]:
+    patterns = [Pattern(**p | {"examples": tuple(map(tuple, p["examples"]))}) for p in saved]
+    chosen_patterns(patterns)
+    return tuple(patterns)

@@ -1,0 +1,58 @@
+"""Dense vectors from pattern evidence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from gensim.models import KeyedVectors
+from scipy.sparse import csr_array
+
+from .._arrays import Counts, Floats
+from . import sparse
+from .space import Space
+
+_SPARE_DIMENSIONS = 20
+_POWER_STEPS = 2
+_NEGLIGIBLE_VARIANCE = 1e-6
+
+
+def unit(vectors: Floats) -> Floats:
+    """Zero rows stay zero."""
+    return vectors * sparse.reciprocal(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))[:, None]
+
+
+def principal_axes(vectors: Floats) -> tuple[Floats, Floats]:
+    """The singular values that are not negligible, largest first, and their axes as columns."""
+    variances, axes = np.linalg.eigh((vectors.T @ vectors).astype(np.float64))
+    kept = np.flatnonzero(variances > _NEGLIGIBLE_VARIANCE * variances[-1])[::-1]
+    return np.sqrt(variances[kept]).astype(np.float32), axes[:, kept].astype(np.float32)
+
+
+def pushed_apart(vectors: Floats, opposition: csr_array) -> Floats:
+    """Unit vectors, each moved away from its opposites by the strength of their opposition."""
+    scales = 1 / np.maximum(opposition.sum(axis=1), 1)
+    return unit(vectors - sparse.scaled_rows(opposition, scales) @ vectors)
+
+
+def reduced(space: Space, size: int, seed: int) -> Floats:
+    """A unit row for each of `space.words`, by randomised SVD (Halko et al. 2011)."""
+    words = space.words
+    mixture = space.mixture[words]
+    width = min(size, len(words)) + _SPARE_DIMENSIONS
+    image = np.random.default_rng(seed).standard_normal((len(words), width), np.float32)
+    for _ in range(_POWER_STEPS + 1):
+        basis = space.rows.T @ (mixture.T @ image)
+        lengths, axes = principal_axes(basis)
+        image = mixture @ (space.rows @ (basis @ (axes / lengths)))
+    axes = principal_axes(image)[1][:, :size]
+    vectors = np.pad(unit(image @ axes), ((0, 0), (0, size - axes.shape[1])))
+    return pushed_apart(vectors, space.opposition[words][:, words])
+
+
+def keyed_vectors(words: Sequence[str], vectors: Floats, counts: Counts | None) -> KeyedVectors:
+    keyed = KeyedVectors(vectors.shape[1])
+    keyed.index_to_key = list(words)
+    keyed.key_to_index = {word: index for index, word in enumerate(words)}
+    keyed.vectors = vectors
+    if counts is not None:
+        keyed.expandos["count"] = counts.copy()
+    return keyed

@@ -1,0 +1,120 @@
+"""A pattern such as "X and Y", and what a `patterns` argument may be."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+SLOTS = ("X", "Y")
+MAX_TOKENS = 12
+MAX_PATTERNS = 2000
+
+_ANTONYM_MARK = "antonym:"
+_ENGLISH_ANTONYM_PATTERNS = ("from X to Y", "either X or Y")
+
+
+@dataclass(frozen=True, init=False)
+class Pattern:
+    """Words around two slots, X and Y. The words match in any letter case.
+
+    `antonym` says that the pattern joins opposites. Left out, it is true for a text that starts
+    with "antonym:", and for the English "from X to Y" and "either X or Y".
+    Discovery fills in `symmetry`, `count` and `examples`.
+    """
+
+    text: str
+    antonym: bool
+    symmetry: float | None = field(compare=False)
+    count: int | None = field(compare=False)
+    examples: tuple[tuple[str, str], ...] = field(compare=False)
+
+    def __init__(
+        self,
+        text: str,
+        antonym: bool | None = None,
+        symmetry: float | None = None,
+        count: int | None = None,
+        examples: tuple[tuple[str, str], ...] = (),
+    ) -> None:
+        if not isinstance(text, str):
+            raise TypeError(f'a pattern must be a string such as "X and Y", not {text!r}')
+        marked = text.lstrip().lower().startswith(_ANTONYM_MARK)
+        text = _normalised(text.lstrip()[len(_ANTONYM_MARK) :] if marked else text)
+        if antonym is None:
+            antonym = marked or text in _ENGLISH_ANTONYM_PATTERNS
+        vars(self).update(
+            text=text, antonym=bool(antonym), symmetry=symmetry, count=count, examples=examples
+        )
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def tokens(self) -> list[str]:
+        return self.text.split()
+
+    @property
+    def words(self) -> list[str]:
+        return [token for token in self.tokens if token not in SLOTS]
+
+    def extends(self, other: "Pattern") -> bool:
+        """Whether this is `other` with more words before or after it."""
+        return self.text != other.text and f" {other.text} " in f" {self.text} "
+
+
+def _normalised(text: str) -> str:
+    tokens = text.split()
+    places = [place for place, token in enumerate(tokens) if token in SLOTS]
+    if sorted(tokens[place] for place in places) != list(SLOTS):
+        raise ValueError(
+            f"the pattern {text!r} needs one X and one Y, in capitals and set off by spaces, "
+            'as in "X and Y"'
+        )
+    if places[1] - places[0] == 1:
+        raise ValueError(f"the pattern {text!r} needs a word between X and Y")
+    if len(tokens) > MAX_TOKENS:
+        raise ValueError(f"the pattern {text!r} is over {MAX_TOKENS} tokens long")
+    slots = dict(zip(places, SLOTS, strict=True))
+    return " ".join(slots.get(place, token.lower()) for place, token in enumerate(tokens))
+
+
+# Found in 8 billion words by Schwartz, Reichart and Rappoport.
+ENGLISH_PATTERNS = tuple(
+    Pattern(text)
+    for text in (
+        "X and Y",
+        "X or Y",
+        "X and the Y",
+        "X or the Y",
+        "X as well as Y",
+        "X or a Y",
+        "X rather than Y",
+        "X nor Y",
+        "X and one Y",
+        *_ENGLISH_ANTONYM_PATTERNS,
+    )
+)
+
+PatternChoice = str | Pattern | Iterable[str | Pattern]
+Chosen = tuple[Pattern, ...] | Literal["auto"]
+
+
+def chosen_patterns(choice: PatternChoice) -> Chosen:
+    """The checked argument: "english", "auto", a pattern, or several."""
+    if isinstance(choice, str) and len(choice.split()) <= 1:
+        if choice.lower() not in ("english", "auto"):
+            raise ValueError(
+                f'patterns must be "english", "auto" or a list such as ["X and Y"], not {choice!r}'
+            )
+        return "auto" if choice.lower() == "auto" else ENGLISH_PATTERNS
+    if isinstance(choice, str | Pattern):
+        choice = [choice]
+    if not isinstance(choice, Iterable):
+        raise TypeError(f'patterns must be "english", "auto" or a list, not {choice!r}')
+    patterns = tuple(dict.fromkeys(p if isinstance(p, Pattern) else Pattern(p) for p in choice))
+    if not 1 <= len(patterns) <= MAX_PATTERNS:
+        raise ValueError(f"give from 1 to {MAX_PATTERNS:,} patterns, not {len(patterns):,}")
+    antonymous = {pattern.text for pattern in patterns if pattern.antonym}
+    for pattern in patterns:
+        if not pattern.antonym and pattern.text in antonymous:
+            raise ValueError(f"{pattern.text!r} is given both as an antonym pattern and as not one")
+    return patterns

@@ -1,0 +1,71 @@
+"""Sparse matrices in the one form that kernels and saved files take: float32 CSR, int32 indices."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from .._archive import Archive
+from .._arrays import Floats
+
+_MAX_ENTRIES = 2**31 - 1
+
+
+def compact(matrix: Any) -> csr_array:
+    """Without stored zeros. The argument's arrays may be reused."""
+    matrix = csr_array(matrix, dtype=np.float32)
+    matrix.eliminate_zeros()
+    if matrix.nnz > _MAX_ENTRIES:
+        raise ValueError(f"the patterns give over {_MAX_ENTRIES:,} word pairs: raise min_count")
+    matrix.indptr = matrix.indptr.astype(np.int32, copy=False)
+    matrix.indices = matrix.indices.astype(np.int32, copy=False)
+    return matrix
+
+
+def with_values(matrix: csr_array, values: NDArray[Any]) -> csr_array:
+    """A new matrix that has other values in the same places."""
+    return compact(csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape))
+
+
+def row_sizes(matrix: csr_array) -> NDArray[np.int32]:
+    return np.diff(matrix.indptr)
+
+
+def by_entry(matrix: csr_array, row_values: NDArray[Any]) -> NDArray[Any]:
+    """For each entry, the value that belongs to its row."""
+    return np.repeat(row_values, row_sizes(matrix))
+
+
+def scaled_rows(matrix: csr_array, scales: NDArray[Any]) -> csr_array:
+    return with_values(matrix, matrix.data * by_entry(matrix, scales))
+
+
+def reciprocal(values: NDArray[Any]) -> Floats:
+    """1 / values, and 0 for 0."""
+    return np.divide(1, values, out=np.zeros(values.shape, np.float32), where=values > 0)
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    squares = csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
+    return scaled_rows(matrix, reciprocal(np.sqrt(squares.sum(axis=1))))
+
+
+def packed(name: str, matrix: csr_array) -> dict[str, NDArray[Any]]:
+    return {
+        f"{name}.values": matrix.data,
+        f"{name}.columns": matrix.indices,
+        f"{name}.starts": matrix.indptr,
+    }
+
+
+def unpacked(archive: Archive, name: str, size: int, low: float, high: float) -> csr_array:
+    """The checked square matrix, whose values must lie from `low` to `high`."""
+    values = archive.array(f"{name}.values", np.float32, None)
+    columns = archive.array(f"{name}.columns", np.int32, len(values))
+    starts = archive.array(f"{name}.starts", np.int32, size + 1)
+    if starts[0] or starts[-1] != len(values) or np.any(starts[1:] < starts[:-1]):
+        raise ValueError(f"the rows of {name} overlap")
+    if not np.all((columns >= 0) & (columns < size) & (values >= low) & (values <= high)):
+        raise ValueError(f"{name} has an entry out of range")
+    return compact(csr_array((values, columns, starts), (size, size), copy=True))

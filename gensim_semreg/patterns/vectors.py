@@ -1,0 +1,168 @@
+"""Word vectors whose coordinates are words: the partners that each word meets in patterns."""
+
+import copy
+from concurrent.futures import Executor
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from .._archive import Archive, pack_words, read_archive, write_archive
+from .._arrays import Counts, Floats, Ids
+from .._checks import whole_number
+from .._files import PathLike
+from .._parallel import worker_count
+from ..corpus import FIRST_WORD, Corpus, Source, Spool, Vocabulary
+from .counts import PatternCounts
+from .dense import keyed_vectors, reduced
+from .pattern import Pattern, PatternChoice, chosen_patterns
+from .queries import Ranking, WordQueries
+from .scored_pairs import PairSource, scored_pairs
+from .space import Settings, Space
+from .tuning import best_choice, similarities_by_settings
+from .weighting import Evidence
+
+_KIND, _VERSION = "gensim-semreg pattern vectors", 1
+MAX_VECTOR_SIZE = 4096
+
+
+class PatternVectors(WordQueries):
+    """Sparse, interpretable vectors from symmetric patterns (Schwartz et al. 2015).
+
+    `patterns` is "english", "auto" (discover them) or a list such as ["X and Y"]. `beta` weighs
+    the antonym patterns. Each vector gains `smoothing` times the mean of its `neighbors` nearest.
+    With `pool_forms`, forms of one word ("walk", "walked") share their partners.
+    Only words that occur in a pattern have a vector.
+
+    >>> sp = PatternVectors("corpus.txt")
+    >>> sp.most_similar("dog")
+    >>> sp.explain("dog", "cat")
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus | None = None,
+        patterns: PatternChoice = "english",
+        *,
+        corpus_file: PathLike | None = None,
+        min_count: int = 5,
+        beta: float = Settings.beta,
+        neighbors: int = Settings.neighbors,
+        smoothing: float = Settings.smoothing,
+        pool_forms: bool = True,
+        encoding: str = "utf-8",
+        workers: int | None = None,
+        executor: Executor | None = None,
+    ) -> None:
+        chosen, settings = chosen_patterns(patterns), Settings(beta, neighbors, smoothing)
+        min_count, workers = whole_number("min_count", min_count, 0), worker_count(workers)
+        with Spool(Source.of(corpus, corpus_file, encoding), workers, executor) as spool:
+            vocabulary = Vocabulary.select(spool.counts, min_count)
+            self.counts = PatternCounts.of(spool, vocabulary, chosen, workers, executor)
+        if self.counts.is_empty:
+            raise ValueError(
+                f"none of the patterns joins two words seen min_count={min_count} times, in a "
+                f"corpus of {spool.counts.total_words:,} words: it is too small, or its language "
+                'needs other patterns (try patterns="auto")'
+            )
+        self._vocabulary = vocabulary.words
+        self._frequencies = vocabulary.counts[FIRST_WORD:]
+        self.pool_forms = bool(pool_forms)
+        self._use(Space.of(self._evidence(), settings, workers), settings)
+
+    def __repr__(self) -> str:
+        return f"PatternVectors<{len(self)} words, {len(self.patterns)} patterns, {self.settings}>"
+
+    @property
+    def patterns(self) -> tuple[Pattern, ...]:
+        return self.counts.patterns
+
+    @property
+    def frequencies(self) -> Counts:
+        """The corpus count of each word of `index_to_key`."""
+        return self._frequencies[self._rows]
+
+    def similarities_to(self, index: int) -> Floats:
+        return self._space.to_all(self._rows[index])[self._rows]
+
+    def similarities_between(self, first: Ids, second: Ids) -> Floats:
+        return self._space.between(self._rows[first], self._rows[second])
+
+    def explain(self, w1: str, w2: str, topn: int | None = 10) -> Ranking:
+        """The shared partners behind a similarity, each with its part of it, largest first.
+
+        With `topn=None` the parts add up to the similarity. If antonym patterns join the two
+        words themselves, that shows as a negative part for `w2`.
+        """
+        parts = self._space.contributions(*(self._rows[self.get_index(w)] for w in (w1, w2)))
+        shared = np.flatnonzero(parts)
+        largest = shared[np.argsort(-np.abs(parts[shared]), kind="stable")]
+        count = None if topn is None else whole_number("topn", topn, 0)
+        return [(self._vocabulary[i], float(parts[i])) for i in largest[:count]]
+
+    def with_settings(self, *, workers: int | None = None, **changes: float) -> "PatternVectors":
+        """New vectors from the same counts, with another `beta`, `neighbors` or `smoothing`."""
+        settings = Settings(**asdict(self.settings) | changes)
+        changed = copy.copy(self)
+        changed._use(Space.of(self._evidence(), settings, worker_count(workers)), settings)
+        return changed
+
+    def similarities_by_settings(
+        self, first: Ids, second: Ids, workers: int | None = None
+    ) -> dict[Settings, Floats]:
+        """`similarities_between` for each setting that `tuned` tries; the present one is first."""
+        rows = self._rows[first], self._rows[second]
+        grid = similarities_by_settings(self._evidence(), *rows, worker_count(workers))
+        return {self.settings: self.similarities_between(first, second)} | grid
+
+    def tuned(self, pairs: PairSource, *, workers: int | None = None) -> "PatternVectors":
+        """New vectors with the settings that best fit a file or list of (word, word, score)."""
+        matched = self.match_pairs(scored_pairs(pairs))
+        grid = self.similarities_by_settings(matched.first, matched.second, workers)
+        best = best_choice(grid, matched.scores[matched.known])
+        return self.with_settings(workers=workers, **asdict(best))
+
+    def to_keyed_vectors(self, vector_size: int = 300, seed: int = 1) -> KeyedVectors:
+        """Plain gensim vectors whose cosines approximate our similarities."""
+        size = whole_number("vector_size", vector_size, 1, MAX_VECTOR_SIZE)
+        vectors = reduced(self._space, size, whole_number("seed", seed, 0))
+        return keyed_vectors(self.index_to_key, vectors, self.frequencies)
+
+    def save(self, path: PathLike) -> None:
+        write_archive(path, _KIND, Archive(_VERSION, *self.packed()))
+
+    @classmethod
+    def load(cls, path: PathLike) -> "PatternVectors":
+        with read_archive(path, _KIND, _VERSION) as archive:
+            return cls.unpacked(archive)
+
+    def packed(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Facts and arrays for an archive."""
+        facts, arrays = self.counts.packed()
+        facts |= {"settings": asdict(self.settings), "pool_forms": self.pool_forms}
+        arrays |= {"words": pack_words(self._vocabulary), "frequencies": self._frequencies}
+        return facts, arrays | self._space.packed()
+
+    @classmethod
+    def unpacked(cls, archive: Archive) -> "PatternVectors":
+        loaded = cls.__new__(cls)
+        loaded._vocabulary = archive.words("words")
+        size = len(set(loaded._vocabulary))
+        loaded._frequencies = archive.array("frequencies", np.int64, len(loaded._vocabulary))
+        loaded.counts = PatternCounts.unpacked(archive, size)
+        loaded.pool_forms = bool(archive.facts["pool_forms"])
+        loaded._use(Space.unpacked(archive, size), Settings(**archive.facts["settings"]))
+        return loaded
+
+    def _evidence(self) -> Evidence:
+        return Evidence.of(self.counts, self._vocabulary, self.pool_forms)
+
+    def _use(self, space: Space, settings: Settings) -> None:
+        self.settings, self._space, self._rows = settings, space, space.words
+        self._set_words(self._vocabulary[row] for row in self._rows.tolist())
+
+    def _why_missing(self, word: str) -> str:
+        if word in self._vocabulary:
+            return f"{word!r} is in the corpus, but no pattern gives evidence about it"
+        return f"Key {word!r} not present: it is not in the corpus, or is rarer than min_count"
