@@ -1,6 +1,6 @@
 """How often each two words share a pattern. Counts add up; weighting comes later."""
 
-from collections.abc import Sequence
+import json
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from .._archive import Archive
+from .._archive import Archive, pack_words
 from ..corpus import FIRST_WORD, Spool, Vocabulary
 from . import sparse
 from .discovery import discover_in
@@ -17,6 +17,7 @@ from .matching import NO_SLOT, content_words, count_instances
 from .pattern import Chosen, Pattern, chosen_patterns
 
 _LARGEST_COUNT = 1e15
+_DESCRIPTIONS = "patterns.descriptions"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,8 @@ class PatternCounts:
 
     def grown(self, size: int) -> "PatternCounts":
         """For a vocabulary that has gained words at its end."""
+        if size < self.size:
+            raise ValueError(f"the pattern counts cover {self.size:,} words, not just {size:,}")
 
         def padded(matrix: csr_array) -> csr_array:
             starts = np.pad(matrix.indptr, (0, size - self.size), "edge")
@@ -75,22 +78,24 @@ class PatternCounts:
             sparse.compact(earlier.opposite + later.opposite),
         )
 
-    def packed(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-        """Facts and arrays for an archive."""
-        arrays = sparse.packed("similar_counts", self.similar)
-        arrays |= sparse.packed("opposite_counts", self.opposite)
-        return {"counted_patterns": [vars(pattern) for pattern in self.patterns]}, arrays
+    def packed(self) -> dict[str, NDArray[Any]]:
+        described = [json.dumps(vars(p) | {"text": p.marked}) for p in self.patterns]
+        return {
+            _DESCRIPTIONS: pack_words(described),
+            **sparse.packed("patterns.similar", self.similar),
+            **sparse.packed("patterns.opposite", self.opposite),
+        }
 
     @classmethod
-    def unpacked(cls, archive: Archive, size: int) -> "PatternCounts":
-        return cls(
-            _unpacked_patterns(archive.facts["counted_patterns"]),
-            sparse.unpacked(archive, "similar_counts", size, 1, _LARGEST_COUNT),
-            sparse.unpacked(archive, "opposite_counts", size, 1, _LARGEST_COUNT),
-        )
+    def unpacked(cls, archive: Archive, size: int | None = None) -> "PatternCounts":
+        patterns = tuple(map(_unpacked_pattern, archive.words(_DESCRIPTIONS)))
+        chosen_patterns(patterns)
+        similar = sparse.unpacked(archive, "patterns.similar", size, 1, _LARGEST_COUNT)
+        size = similar.shape[0]
+        opposite = sparse.unpacked(archive, "patterns.opposite", size, 1, _LARGEST_COUNT)
+        return cls(patterns, similar, opposite)
 
 
-def _unpacked_patterns(saved: Sequence[dict[str, Any]]) -> tuple[Pattern, ...]:
-    patterns = [Pattern(**p | {"examples": tuple(map(tuple, p["examples"]))}) for p in saved]
-    chosen_patterns(patterns)
-    return tuple(patterns)
+def _unpacked_pattern(description: str) -> Pattern:
+    fields = json.loads(description)
+    return Pattern(**fields | {"examples": tuple(map(tuple, fields["examples"]))})

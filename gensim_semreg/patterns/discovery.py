@@ -32,6 +32,10 @@ _MIN_RATIO_TO_CHANCE = 2
 _GAIN_OF_A_LONGER_FORM = 4
 
 
+class TooLittleText(ValueError):
+    """The corpus shows no symmetric pattern."""
+
+
 def discover_patterns(
     corpus: Corpus | None = None,
     *,
@@ -71,7 +75,7 @@ def discover_in(
             if pairs.beat_chance(shares):
                 measured.append(pairs.describe(candidate, vocabulary))
     if not measured:
-        raise ValueError(
+        raise TooLittleText(
             f"the corpus is too small to discover patterns in: none in its "
             f"{spool.counts.total_words:,} words has enough word pairs in both orders. Discovery "
             'needs about a million words of running text; or name the patterns, as in ["X and Y"]'

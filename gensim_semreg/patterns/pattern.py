@@ -8,7 +8,7 @@ SLOTS = ("X", "Y")
 MAX_TOKENS = 12
 MAX_PATTERNS = 2000
 
-_ANTONYM_MARK = "antonym:"
+_MARKS = {True: "antonym:", False: "similar:"}
 _ENGLISH_ANTONYM_PATTERNS = ("from X to Y", "either X or Y")
 
 
@@ -16,8 +16,8 @@ _ENGLISH_ANTONYM_PATTERNS = ("from X to Y", "either X or Y")
 class Pattern:
     """Words around two slots, X and Y. The words match in any letter case.
 
-    `antonym` says that the pattern joins opposites. Left out, it is true for a text that starts
-    with "antonym:", and for the English "from X to Y" and "either X or Y".
+    `antonym` says that the pattern joins opposites. Left out, it follows a leading "antonym:" or
+    "similar:" in the text; with neither, only "from X to Y" and "either X or Y" join opposites.
     Discovery fills in `symmetry`, `count` and `examples`.
     """
 
@@ -37,16 +37,21 @@ class Pattern:
     ) -> None:
         if not isinstance(text, str):
             raise TypeError(f'a pattern must be a string such as "X and Y", not {text!r}')
-        marked = text.lstrip().lower().startswith(_ANTONYM_MARK)
-        text = _normalised(text.lstrip()[len(_ANTONYM_MARK) :] if marked else text)
+        marked, text = _without_mark(text.lstrip())
+        text = _normalised(text)
         if antonym is None:
-            antonym = marked or text in _ENGLISH_ANTONYM_PATTERNS
+            antonym = text in _ENGLISH_ANTONYM_PATTERNS if marked is None else marked
         vars(self).update(
             text=text, antonym=bool(antonym), symmetry=symmetry, count=count, examples=examples
         )
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def marked(self) -> str:
+        """The shortest text that gives this pattern back, `antonym` included."""
+        return self.text if Pattern(self.text) == self else f"{_MARKS[self.antonym]} {self.text}"
 
     @property
     def tokens(self) -> list[str]:
@@ -59,6 +64,13 @@ class Pattern:
     def extends(self, other: "Pattern") -> bool:
         """Whether this is `other` with more words before or after it."""
         return self.text != other.text and f" {other.text} " in f" {self.text} "
+
+
+def _without_mark(text: str) -> tuple[bool | None, str]:
+    for antonym, mark in _MARKS.items():
+        if text.lower().startswith(mark):
+            return antonym, text[len(mark) :].lstrip()
+    return None, text
 
 
 def _normalised(text: str) -> str:
@@ -101,11 +113,11 @@ Chosen = tuple[Pattern, ...] | Literal["auto"]
 def chosen_patterns(choice: PatternChoice) -> Chosen:
     """The checked argument: "english", "auto", a pattern, or several."""
     if isinstance(choice, str) and len(choice.split()) <= 1:
-        if choice.lower() not in ("english", "auto"):
+        if (name := choice.strip().lower()) not in ("english", "auto"):
             raise ValueError(
                 f'patterns must be "english", "auto" or a list such as ["X and Y"], not {choice!r}'
             )
-        return "auto" if choice.lower() == "auto" else ENGLISH_PATTERNS
+        return "auto" if name == "auto" else ENGLISH_PATTERNS
     if isinstance(choice, str | Pattern):
         choice = [choice]
     if not isinstance(choice, Iterable):
@@ -118,3 +130,11 @@ def chosen_patterns(choice: PatternChoice) -> Chosen:
         if not pattern.antonym and pattern.text in antonymous:
             raise ValueError(f"{pattern.text!r} is given both as an antonym pattern and as not one")
     return patterns
+
+
+def checked_patterns(choice: PatternChoice) -> str | list[str]:
+    """The checked argument in a form that JSON holds, and that is itself a valid argument."""
+    chosen = chosen_patterns(choice)
+    if chosen == "auto":
+        return chosen
+    return "english" if chosen is ENGLISH_PATTERNS else [pattern.marked for pattern in chosen]

@@ -59,12 +59,13 @@ def packed(name: str, matrix: csr_array) -> dict[str, NDArray[Any]]:
     }
 
 
-def unpacked(archive: Archive, name: str, size: int, low: float, high: float) -> csr_array:
+def unpacked(archive: Archive, name: str, size: int | None, low: float, high: float) -> csr_array:
     """The checked square matrix, whose values must lie from `low` to `high`."""
     values = archive.array(f"{name}.values", np.float32, None)
     columns = archive.array(f"{name}.columns", np.int32, len(values))
-    starts = archive.array(f"{name}.starts", np.int32, size + 1)
-    if starts[0] or starts[-1] != len(values) or np.any(starts[1:] < starts[:-1]):
+    starts = archive.array(f"{name}.starts", np.int32, None if size is None else size + 1)
+    size = len(starts) - 1
+    if size < 0 or starts[0] or starts[-1] != len(values) or np.any(starts[1:] < starts[:-1]):
         raise ValueError(f"the rows of {name} overlap")
     if not np.all((columns >= 0) & (columns < size) & (values >= low) & (values <= high)):
         raise ValueError(f"{name} has an entry out of range")

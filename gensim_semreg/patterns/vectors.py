@@ -139,10 +139,9 @@ class PatternVectors(WordQueries):
 
     def packed(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Facts and arrays for an archive."""
-        facts, arrays = self.counts.packed()
-        facts |= {"settings": asdict(self.settings), "pool_forms": self.pool_forms}
-        arrays |= {"words": pack_words(self._vocabulary), "frequencies": self._frequencies}
-        return facts, arrays | self._space.packed()
+        facts = {"settings": asdict(self.settings), "pool_forms": self.pool_forms}
+        arrays = {"words": pack_words(self._vocabulary), "frequencies": self._frequencies}
+        return facts, arrays | self.counts.packed() | self._space.packed()
 
     @classmethod
     def unpacked(cls, archive: Archive) -> "PatternVectors":
