@@ -1,0 +1,62 @@
+"""Which reader or writer a file needs."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from .._files import PathLike, is_compressed, is_url, writing_text
+from .graph import Graph
+from .lmf import read_lmf
+from .mythes import read_mythes
+from .princeton import read_princeton
+from .solr import read_solr, write_solr
+from .tables import read_table, write_table
+from .wordnet import expand
+
+_READERS: dict[str, Callable[[PathLike, str | None], Graph]] = {
+    "csv": lambda path, encoding: read_table(path, encoding or "utf-8"),
+    "tsv": lambda path, encoding: read_table(path, encoding or "utf-8"),
+    "mythes": read_mythes,
+    "wn-lmf": lambda path, encoding: expand(read_lmf(path, encoding)),
+    "wordnet": lambda path, encoding: expand(read_princeton(path, encoding or "utf-8")),
+    "solr": lambda path, encoding: read_solr(path, encoding or "utf-8"),
+}
+_WRITERS: dict[str, Callable[[Graph, IO[str]], None]] = {
+    "csv": partial(write_table, separator=","),
+    "tsv": partial(write_table, separator="\t"),
+    "solr": write_solr,
+}
+_EXTENSIONS = {".csv": "csv", ".tsv": "tsv", ".dat": "mythes", ".xml": "wn-lmf", ".txt": "solr"}
+FORMATS = tuple(_READERS)
+
+
+def read(path: PathLike, format: str | None, encoding: str | None) -> Graph:
+    if not is_url(path):
+        path = Path(path).expanduser()
+        path.stat()  # a missing file is a likelier mistake than its extension
+        format = format or ("wordnet" if path.is_dir() else None)
+    return _READERS[_chosen(path, format, _READERS)](path, encoding)
+
+
+def write(graph: Graph, path: PathLike, format: str | None) -> None:
+    if format is None and _EXTENSIONS.get(_extension(path)) == "solr" and (graph.weights < 0).any():
+        raise ValueError(
+            f"{path}: a .txt file is in Solr's format, which has no antonyms. "
+            'Save as .csv or .tsv to keep them, or pass format="solr" to leave them out.'
+        )
+    writer = _WRITERS[_chosen(path, format, _WRITERS)]
+    with writing_text(path) as stream:
+        writer(graph, stream)
+
+
+def _extension(path: PathLike) -> str:
+    return Path(Path(path).stem if is_compressed(path) else path).suffix.lower()
+
+
+def _chosen(path: PathLike, format: str | None, known: Collection[str]) -> str:
+    name = _EXTENSIONS.get(_extension(path)) if format is None else str(format).lower()
+    if name is None or name not in known:
+        cause = f"format cannot be {format!r}" if format else "the extension names no usable format"
+        raise ValueError(f"{path}: {cause}; pass format= as one of {', '.join(known)}")
+    return name

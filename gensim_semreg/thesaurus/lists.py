@@ -1,0 +1,45 @@
+"""Headword lists and pair lists: on each line a word, then the words related to it."""
+
+import csv
+
+from .._files import PathLike, numbered_lines
+from .graph import GraphBuilder
+from .lines import at_line, malformed
+
+_SEPARATORS = "\t,;"
+
+
+def read_list(builder: GraphBuilder, path: PathLike, sign: int, encoding: str) -> None:
+    lines = [(n, line) for n, line in numbered_lines(path, encoding) if not _is_remark(line)]
+    separator = _separator([line.strip() for _, line in lines])
+    for number, line in lines:
+        with at_line(path, number):
+            cells = _cells(line, separator)
+        words = [cell for cell in cells if cell]
+        if words and (len(words) == 1 or not cells[0]):
+            between = repr(separator) if separator else "spaces"
+            problem = f"expected a word and its related words, separated by {between}"
+            raise malformed(path, number, f"{problem}, not {line!r:.60}")
+        if words:
+            builder.relate(words[0], words[1:], sign)
+
+
+def _is_remark(line: str) -> bool:
+    return not line.strip() or line.startswith("# ")  # "#tag" is a word
+
+
+def _separator(lines: list[str]) -> str | None:
+    """Tabs if there are any, else what most lines have: a word such as "1,000" decides nothing."""
+    counts = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
+    commonest = "\t" if counts["\t"] else max(counts, key=counts.__getitem__)
+    return commonest if counts["\t"] or 2 * counts[commonest] > len(lines) else None
+
+
+def _cells(line: str, separator: str | None) -> list[str]:
+    if separator is None:
+        return line.split()
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise ValueError(error) from None
+    return [cell.strip() for cell in cells]
