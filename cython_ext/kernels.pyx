@@ -18,6 +18,7 @@ include "products.pxi"
 include "forward.pxi"
 include "training.pxi"
 include "scoring.pxi"
+include "relations.pxi"
 
 
 def cpu_level():

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .joint import JointVectors as JointVectors
     from .lblm import SemRegLBLM as SemRegLBLM
+    from .semantics import specialize as specialize
+    from .thesaurus import Thesaurus as Thesaurus
     from .patterns import Pattern as Pattern
     from .patterns import PatternVectors as PatternVectors
     from .patterns import discover_patterns as discover_patterns
@@ -16,6 +18,8 @@ _HOMES = {
     "Pattern": "patterns",
     "PatternVectors": "patterns",
     "SemRegLBLM": "lblm",
+    "Thesaurus": "thesaurus",
+    "specialize": "semantics",
     "discover_patterns": "patterns",
 }
 __all__ = list(_HOMES)

@@ -1,0 +1,39 @@
+"""The regulariser's arguments."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._checks import real_number
+
+_RANGES = {
+    "semantic_weight": (0, 1e6),
+    "semantic_coupling": (0, 1),
+    "semantic_margin": (0, 1),
+    "semantic_repulsion": (0, 10),
+}
+
+
+@dataclass(frozen=True)
+class SemanticSettings:
+    """Keywords of `SemRegLBLM` and `specialize`.
+
+    Zweig's objective is `semantic_coupling=1, semantic_margin=None, semantic_repulsion=0`.
+    """
+
+    semantic_weight: float = 1.0  # of the relations against the text; 0 turns them off
+    semantic_coupling: float = 0.0  # 0: they act on the published copy alone; 1: on one table
+    semantic_margin: float | None = 0.9  # the cosine at which a pair is pulled no further
+    semantic_repulsion: float = 1.0  # of random pairs toward cosine 0
+    semantic_spreading: bool = True  # to the inflected, derived and similar words
+    keep_thesaurus_words: bool = False
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in _RANGES.items():
+            if name != "semantic_margin" or self.semantic_margin is not None:
+                object.__setattr__(self, name, real_number(name, getattr(self, name), low, high))
+        for name in "semantic_spreading", "keep_thesaurus_words":
+            value = getattr(self, name)
+            if not isinstance(value, bool | np.bool_):
+                raise TypeError(f"{name} must be True or False, not {value!r}")
+            object.__setattr__(self, name, bool(value))

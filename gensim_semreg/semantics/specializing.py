@@ -1,0 +1,50 @@
+"""The regulariser, applied to vectors that already exist."""
+
+from typing import Any
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from .._checks import whole_number
+from .._files import PathLike
+from .._parallel import worker_count
+from ..thesaurus import Thesaurus, as_thesaurus
+from .regulariser import Regulariser
+from .settings import SemanticSettings
+
+
+def specialize(
+    keyed_vectors: KeyedVectors,
+    thesaurus: Thesaurus | PathLike,
+    *,
+    workers: int | None = None,
+    seed: int = 1,
+    **settings: Any,
+) -> KeyedVectors:
+    """New vectors in which synonyms are near +1 and antonyms near -1. The input is left as it is.
+
+    `thesaurus` is "wordnet", a path or a `Thesaurus`. The other keywords are those of
+    `SemanticSettings`. With `workers=1` the result is exactly reproducible.
+    """
+    checked = SemanticSettings(**settings)
+    if checked.semantic_coupling:
+        raise ValueError("semantic_coupling is for joint training: specialize has no model to train")
+    workers, seed = worker_count(workers), whole_number("seed", seed, 0)
+    source = getattr(keyed_vectors, "wv", keyed_vectors)
+    if not isinstance(source, KeyedVectors):
+        raise TypeError(f"keyed_vectors must be gensim KeyedVectors, not {keyed_vectors!r:.60}")
+    keys = source.index_to_key[: len(source.key_to_index)]  # preallocated rows have no key
+    vectors = np.asarray(source.vectors[: len(keys)], np.float32)
+    finite = np.isfinite(vectors).all(axis=1)
+    if not finite.all():
+        raise ValueError(f"the vector of {keys[finite.argmin()]!r} holds NaN or infinity")
+    regulariser = Regulariser(as_thesaurus(thesaurus), list(map(str, keys)), checked)
+    extra_words, vectors = regulariser.publish(vectors, frozen=None, workers=workers, seed=seed)
+
+    result = KeyedVectors(source.vector_size)
+    result.index_to_key = keys + extra_words
+    result.key_to_index = {key: i for i, key in enumerate(result.index_to_key)}
+    result.vectors = vectors
+    for name, values in source.expandos.items():
+        result.expandos[name] = np.pad(values[: len(keys)], (0, len(extra_words)))
+    return result
