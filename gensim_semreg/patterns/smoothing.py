@@ -17,6 +17,7 @@ from . import sparse
 Result = TypeVar("Result")
 
 _MIN_PARTNERS_OF_A_NEIGHBOUR = 30
+_PARTNERS_FOR_HALF_SMOOTHING = 20
 _MAX_CANDIDATES = 20_000  # keeps the search linear in the number of pairs
 _ROWS_PER_JOB = 256
 
@@ -53,9 +54,11 @@ class Neighbours:
         """The matrix M for which M @ rows holds the smoothed unit rows of our words.
 
         A smoothed row is the row plus `alpha` times the cosine-weighted mean of its neighbours.
+        Rows with few partners gain less: they would become the mean itself, and top every ranking.
         """
         cosines = self.cosines[:, :count]
-        weights = alpha * cosines * sparse.reciprocal(cosines.sum(axis=1, keepdims=True))
+        shares = alpha * sparse.trust(rows, _PARTNERS_FOR_HALF_SMOOTHING)[self.words, None]
+        weights = shares * cosines * sparse.reciprocal(cosines.sum(axis=1, keepdims=True))
         values = np.column_stack([np.ones(len(self.words), np.float32), weights])
         columns = np.column_stack([self.words, self.nearest[:, :count]])
         places = (np.repeat(self.words, values.shape[1]), columns.ravel())

@@ -24,7 +24,7 @@ _PAIRS_AT_ONCE = 1000
 class Settings:
     beta: float = 1.0
     neighbors: int = 30
-    smoothing: float = 2.0
+    smoothing: float = 3.0
 
     def __post_init__(self) -> None:
         vars(self).update(

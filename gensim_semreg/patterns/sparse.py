@@ -32,6 +32,12 @@ def row_sizes(matrix: csr_array) -> NDArray[np.int32]:
     return np.diff(matrix.indptr)
 
 
+def trust(matrix: csr_array, half: float) -> Floats:
+    """For each row, from 0 for no entries, through 0.5 for `half` of them, toward 1."""
+    sizes = row_sizes(matrix).astype(np.float32)
+    return sizes / (sizes + half)
+
+
 def by_entry(matrix: csr_array, row_values: NDArray[Any]) -> NDArray[Any]:
     """For each entry, the value that belongs to its row."""
     return np.repeat(row_values, row_sizes(matrix))

@@ -21,7 +21,7 @@ MAX_PAIRS = 20_000
 # The larger values are the paper's, which suit billions of words.
 _BETAS = (0.0, 0.5, 1.0, 2.0, 4.0, 8.0)
 _NEIGHBORS = (10, 30, 100, 250)
-_SMOOTHINGS = (1.0, 2.0, 8.0)
+_SMOOTHINGS = (1.0, 3.0, 8.0)
 
 
 def similarities_by_settings(

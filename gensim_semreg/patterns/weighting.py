@@ -10,7 +10,8 @@ from . import sparse
 from .counts import PatternCounts
 from .forms import related_forms
 
-_WEIGHT_OF_OTHER_FORMS = 0.5
+_PARTNERS_TO_CHECK_A_FORM = 60
+_MIN_COSINE_OF_FORMS = 0.02
 _SHIFT_IN_MEAN_PMIS = 0.4
 _OPPOSITION_RATE = 3.0
 _DISCOUNT = 0.5  # off each antonym count: one sighting is weak evidence
@@ -27,11 +28,12 @@ class Evidence:
 
     @classmethod
     def of(cls, counts: PatternCounts, words: Sequence[str], pool_forms: bool) -> "Evidence":
-        forms = related_forms(words) if pool_forms else csr_array(counts.similar.shape)
+        forms = csr_array(counts.similar.shape)
+        if pool_forms:
+            forms = _without_false_forms(related_forms(words), counts.similar)
         # A word never seen in a pattern borrows nothing: it has no evidence, and must say so.
         seen = sparse.row_sizes(counts.similar) + sparse.row_sizes(counts.opposite) > 0
-        borrowed = sparse.scaled_rows(forms, _WEIGHT_OF_OTHER_FORMS * seen)
-        pool = sparse.compact(identity(counts.size) + borrowed)
+        pool = sparse.compact(identity(counts.size) + sparse.scaled_rows(forms, seen))
         opposite = pool @ counts.opposite
         between_forms = opposite @ pool.T
         # "From day to days" does not oppose a word to itself.
@@ -59,6 +61,19 @@ def ppmi(counts: csr_array) -> csr_array:
     pmi = np.log(counts.data / expected)
     shift = _SHIFT_IN_MEAN_PMIS * max(float(pmi.mean(dtype=np.float64)), 0)
     return sparse.with_values(counts, np.maximum(pmi - shift, 0))
+
+
+def _without_false_forms(forms: csr_array, counts: csr_array) -> csr_array:
+    """Drops links such as "new" to "news": both have many partners, and they share next to none."""
+    attested = sparse.row_sizes(counts) >= _PARTNERS_TO_CHECK_A_FORM
+    first, second = sparse.by_entry(forms, np.arange(len(attested))), forms.indices
+    checked = attested[first] & attested[second]
+    pooled = sparse.scaled_rows(counts, attested) @ (identity(len(attested)) + forms)
+    rows = sparse.unit_rows(ppmi(sparse.compact(pooled)))
+    kept = ~checked
+    cosines = rows[first[checked]].multiply(rows[second[checked]]).sum(axis=1)
+    kept[checked] = cosines > _MIN_COSINE_OF_FORMS
+    return sparse.with_values(forms, kept)
 
 
 def _shares(counts: csr_array) -> csr_array:
