@@ -11,7 +11,7 @@ from ._arrays import Floats, Ids
 from ._checks import real_number
 from ._files import PathLike
 from .patterns import PatternVectors
-from .patterns.dense import keyed_vectors, unit
+from .patterns.dense import keyed_vectors, pair_products, unit
 from .patterns.queries import Ranking, WordQueries
 from .patterns.scored_pairs import PairSource, scored_pairs
 from .patterns.tuning import best_choice
@@ -103,7 +103,7 @@ class JointVectors(WordQueries):
             return cls(PatternVectors.unpacked(archive), dense, archive.facts["weight"])
 
     def _both_sides(self, first: Ids, second: Ids) -> tuple[Floats, Floats]:
-        dense = np.einsum("ij,ij->i", self._dense[first], self._dense[second])
+        dense = pair_products(self._dense, first, second)
         covered = self._has_evidence[first] & self._has_evidence[second]
         ours = dense.copy()
         ours[covered] = self.patterns.similarities_between(

@@ -6,13 +6,15 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
-from .._arrays import Counts, Floats
+from .._arrays import Counts, Floats, Ids
 from . import sparse
 from .space import Space
 
 _SPARE_DIMENSIONS = 20
 _POWER_STEPS = 2
 _NEGLIGIBLE_VARIANCE = 1e-6
+_NEAR_ZERO = 0.01
+_PAIRS_AT_ONCE = 4096
 
 
 def unit(vectors: Floats) -> Floats:
@@ -27,10 +29,25 @@ def principal_axes(vectors: Floats) -> tuple[Floats, Floats]:
     return np.sqrt(variances[kept]).astype(np.float32), axes[:, kept].astype(np.float32)
 
 
+def pair_products(vectors: Floats, first: Ids, second: Ids) -> Floats:
+    """The dot product of each pair of rows, a block at a time."""
+    products = np.zeros(len(first), np.float32)
+    for start in range(0, len(first), _PAIRS_AT_ONCE):
+        span = slice(start, start + _PAIRS_AT_ONCE)
+        products[span] = np.einsum("ij,ij->i", vectors[first[span]], vectors[second[span]])
+    return products
+
+
 def pushed_apart(vectors: Floats, opposition: csr_array) -> Floats:
-    """Unit vectors, each moved away from its opposites by the strength of their opposition."""
-    scales = 1 / np.maximum(opposition.sum(axis=1), 1)
-    return unit(vectors - sparse.scaled_rows(opposition, scales) @ vectors)
+    """Unit vectors, each stepping along its differences from its opposites.
+
+    For a lone pair the step is exact: it scales 1 + cosine by 1 - opposition.
+    """
+    cosines = pair_products(vectors, sparse.row_of_entry(opposition), opposition.indices)
+    kept = np.maximum(1 - opposition.data, _NEAR_ZERO)
+    stretch = np.sqrt(np.abs(2 / kept - 1 - cosines) / np.maximum(1 - cosines, _NEAR_ZERO**2))
+    steps = sparse.with_values(opposition, np.maximum(stretch - 1, 0) / 2)
+    return unit(vectors * (1 + steps.sum(axis=1))[:, None] - steps @ vectors)
 
 
 def reduced(space: Space, size: int, seed: int) -> Floats:

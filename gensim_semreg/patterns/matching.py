@@ -19,6 +19,7 @@ MAX_WORDS = 60_000_000  # so that a pattern and two words fit one int64 key
 
 _TOKENS_PER_JOB = 1 << 21
 _FUNCTION_WORD_SHARE = 0.002
+_FUNCTION_WORD_COUNT = 50
 
 Tally = tuple[Counts, Counts]  # sorted distinct keys, and the count of each
 
@@ -42,8 +43,9 @@ def content_words(vocabulary: Vocabulary, patterns: Iterable[Pattern] = ()) -> N
     counts = vocabulary.counts[FIRST_WORD:]
     frequent = np.flatnonzero(counts > _FUNCTION_WORD_SHARE * vocabulary.counts.sum())
     frequent = frequent[np.argsort(-counts[frequent], kind="stable")]
-    # In a small vocabulary every word is frequent, so frequency alone rules out only a few.
-    function_words = {vocabulary.words[i].lower() for i in frequent[: len(counts) // 100]}
+    # In a small corpus or vocabulary every word is frequent, so that alone rules out only a few.
+    commonest = [i for i in frequent[: len(counts) // 100] if counts[i] >= _FUNCTION_WORD_COUNT]
+    function_words = {vocabulary.words[i].lower() for i in commonest}
     own_words = {word for pattern in patterns for word in pattern.words}
     function_words |= own_words & {vocabulary.words[i].lower() for i in frequent}
     is_content = [word.lower() not in function_words for word in vocabulary.words]

@@ -43,6 +43,10 @@ def by_entry(matrix: csr_array, row_values: NDArray[Any]) -> NDArray[Any]:
     return np.repeat(row_values, row_sizes(matrix))
 
 
+def row_of_entry(matrix: csr_array) -> NDArray[np.int32]:
+    return by_entry(matrix, np.arange(matrix.shape[0], dtype=np.int32))
+
+
 def scaled_rows(matrix: csr_array, scales: NDArray[Any]) -> csr_array:
     return with_values(matrix, matrix.data * by_entry(matrix, scales))
 

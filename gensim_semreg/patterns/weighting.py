@@ -66,7 +66,7 @@ def ppmi(counts: csr_array) -> csr_array:
 def _without_false_forms(forms: csr_array, counts: csr_array) -> csr_array:
     """Drops links such as "new" to "news": both have many partners, and they share next to none."""
     attested = sparse.row_sizes(counts) >= _PARTNERS_TO_CHECK_A_FORM
-    first, second = sparse.by_entry(forms, np.arange(len(attested))), forms.indices
+    first, second = sparse.row_of_entry(forms), forms.indices
     checked = attested[first] & attested[second]
     pooled = sparse.scaled_rows(counts, attested) @ (identity(len(attested)) + forms)
     rows = sparse.unit_rows(ppmi(sparse.compact(pooled)))
