@@ -8,9 +8,9 @@ cdef struct Arena:
 cdef int open_arena(Arena* arena, size_t floats) except -1:
     """Zeroed scratch space for `take` to hand out, aligned to a line."""
     arena.memory = calloc(floats + LINE, sizeof(float))
+    arena.free = <float*>((<uintptr_t>arena.memory + 63) & ~<uintptr_t>63)
     if arena.memory == NULL:
         raise MemoryError("no memory is left for a kernel's scratch space")
-    arena.free = <float*>((<uintptr_t>arena.memory + 63) & ~<uintptr_t>63)
     return 0
 
 

@@ -62,17 +62,17 @@ def encode(Network network, const int32_t[::1] ids, Py_ssize_t first):
     )
 
 
-def word_scores(
-    Network network, const float[::1] h, const uint64_t[::1] hashes, Py_ssize_t first_word,
-    float[::1] out,
-):
-    """out[i] = s(first_word + i) at one position."""
+def word_scores(Network network, const float[::1] h, const uint64_t[::1] hashes):
+    """s(y) for every id y, at one position from `encode`."""
     cdef Net net = network.net
     cdef const uint64_t* contexts = &hashes[0] if net.contexts else NULL
-    cdef Py_ssize_t i
+    scores = np.empty(net.rows, np.float32)
+    cdef float[::1] out = scores
+    cdef Py_ssize_t word
     with nogil:
-        for i in range(out.shape[0]):
-            out[i] = word_score(&net, &h[0], contexts, first_word + i)
+        for word in range(net.rows):
+            out[word] = word_score(&net, &h[0], contexts, word)
+    return scores
 
 
 cdef inline void add_panel(

@@ -357,9 +357,9 @@ cdef inline int32_t model_id(dict index, token) except -1:
 
 
 def encode_sentences(sentences, dict index, Py_ssize_t enough):
-    """Model ids, as bytes, of a boundary and then sentences drawn until there are `enough`."""
+    """Model ids, as bytes, of sentences drawn from an iterator until there are `enough`."""
     cdef int32_t* ids = NULL
-    cdef Py_ssize_t done = 1, room = 0
+    cdef Py_ssize_t done = 0, room = 0
     cdef list tokens
     try:
         for sentence in sentences:
@@ -370,7 +370,7 @@ def encode_sentences(sentences, dict index, Py_ssize_t enough):
             for token in tokens:
                 ids[done] = model_id(index, token)
                 done += 1
-            ids[0] = ids[done] = BOUNDARY
+            ids[done] = BOUNDARY
             done += 1
             if done >= enough:
                 break

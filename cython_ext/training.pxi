@@ -3,8 +3,10 @@
 #     log sigmoid(d(target)) + noise_weight * sum over noise of log sigmoid(-d(noise))
 
 cdef enum:
-    SCALE_PERIOD = 8  # all threads share the scales, so only one block in four writes them
-    MASK_PLACES = 1024
+    SCALE_PERIOD = 8  # all threads share the scales, so only one block in eight writes them
+    MASK_PLACES = 1024  # a position's dropout mask starts at one of these places in a pool
+
+MASK_CHOICES = MASK_PLACES
 
 cdef struct Block:
     const int32_t* targets
@@ -19,7 +21,7 @@ cdef struct Optimiser:
     const float* locks
     const float* offsets
     float* masks  # NULL without dropout
-    float noise_weight, vector_rate, scale_rate, decay, prediction_rate, decay2
+    float noise_weight, vector_rate, scale_rate, decay
     float maxent_rates[MAX_CONTEXTS]
     Py_ssize_t runs
 
@@ -184,7 +186,7 @@ cdef inline void learn_noise(
     for p in range(LINE):
         steps[p] = dot(work.rows + p * width, work.rows + p * width, width)
     for p in range(LINE):
-        steps[p] = adagrad_step(opt.prediction_squares + first_word + p, steps[p], opt.prediction_rate)
+        steps[p] = adagrad_step(opt.prediction_squares + first_word + p, steps[p], opt.vector_rate)
     for p in range(LINE):
         move_row(run + p * width, 1, steps[p], work.rows + p * width, width)
     slots = net.bias + first_word
@@ -199,11 +201,11 @@ cdef inline void learn_targets(
     for p in range(block.count):
         steps[p] = errors[p] * errors[p] * dot(work.h + p * width, work.h + p * width, width)
     for p in range(block.count):
-        steps[p] = adagrad_step(opt.prediction_squares + block.targets[p], steps[p], opt.prediction_rate)
+        steps[p] = adagrad_step(opt.prediction_squares + block.targets[p], steps[p], opt.vector_rate)
     for p in range(block.count):
         word = block.targets[p]
         move_row(
-            net.prediction + word * width, 1 - steps[p] * opt.decay2, steps[p] * errors[p],
+            net.prediction + word * width, 1 - steps[p] * opt.decay, steps[p] * errors[p],
             work.h + p * width, width,
         )
         net.bias[word] += steps[p] * errors[p]
@@ -307,16 +309,14 @@ def learn(
     const float[::1] maxent_rates,
     float noise_weight,
     float vector_rate,
-    float prediction_rate,
     float scale_rate,
     float decay,
-    float decay2,
     uint64_t seed,
     bint wants_loss,
 ):
     """Train on blocks: block b predicts counts[b] ids from starts[b], against the noise runs[b].
 
-    `masks` holds 1,024 + width dropout factors, or is None. Returns the loss if it is wanted.
+    `masks` holds MASK_CHOICES + width dropout factors, or is None. Returns the loss if it is wanted.
     """
     cdef Net net = network.net
     cdef Optimiser opt
@@ -325,7 +325,6 @@ def learn(
     opt.masks = NULL if masks is None else <float*>&masks[0]
     opt.noise_weight, opt.runs, opt.decay = noise_weight, runs.shape[1], decay
     opt.vector_rate, opt.scale_rate = vector_rate, scale_rate
-    opt.prediction_rate, opt.decay2 = prediction_rate, decay2
     cdef Py_ssize_t b, p, blocks = starts.shape[0]
     for p in range(net.contexts):
         opt.maxent_rates[p] = maxent_rates[p]

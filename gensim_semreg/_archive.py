@@ -17,7 +17,9 @@ from safetensors.numpy import save_file
 from ._arrays import aligned_zeros
 from ._files import PathLike, is_compressed, is_url, local_copy, replacing
 
-_DTYPES = {"F32": "<f4", "F64": "<f8", "I32": "<i4", "I64": "<i8", "U32": "<u4", "U8": "u1"}
+_DTYPES = {
+    "F16": "<f2", "F32": "<f4", "F64": "<f8", "I32": "<i4", "I64": "<i8", "U32": "<u4", "U8": "u1",
+}  # fmt: skip
 _WORD_END = b"\xff"  # never part of UTF-8
 # Checking a mapped table would read all of it, which is what mapping avoids.
 _LARGEST_CHECKED_WHEN_MAPPED = 8 << 20

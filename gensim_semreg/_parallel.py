@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from itertools import chain, islice
 from typing import TypeVar
 
 from ._checks import whole_number
@@ -15,6 +16,7 @@ Result = TypeVar("Result")
 MAX_WORKERS = 1024
 _MAX_DEFAULT_WORKERS = 8
 _JOBS_OUT_ON_A_CLUSTER = 32
+_BYTES_OUT_ON_A_CLUSTER = 4 << 30
 
 
 def worker_count(workers: int | None) -> int:
@@ -31,18 +33,24 @@ def mapping(
     jobs: Iterable[Job],
     workers: int,
     executor: Executor | None = None,
+    work_bytes: int = 1,
 ) -> Iterator[Iterator[Result]]:
     """The results of `work` in job order, with only a few jobs drawn ahead.
 
     Leaving the block, by an error or Ctrl-C too, cancels the waiting jobs and joins our
     threads. Keep jobs to about 100 ms so that this is prompt. For a user's `executor`,
-    `work` and the jobs must pickle.
+    `work` and the jobs must pickle, and each job carries a copy of `work_bytes`.
     """
-    if executor is None and workers == 1:
+    remaining = iter(jobs)
+    first_two = list(islice(remaining, 2))
+    jobs = chain(first_two, remaining)
+    if executor is None and (workers == 1 or len(first_two) < 2):
         yield map(work, jobs)
         return
     pending: deque[Future[Result]] = deque()
-    ahead = 2 * workers if executor is None else max(2 * workers, _JOBS_OUT_ON_A_CLUSTER)
+    ahead = 2 * workers
+    if executor is not None:
+        ahead = max(min(_JOBS_OUT_ON_A_CLUSTER, _BYTES_OUT_ON_A_CLUSTER // work_bytes), 2)
 
     def results(pool: Executor) -> Iterator[Result]:
         for job in jobs:

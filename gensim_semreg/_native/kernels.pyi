@@ -1,6 +1,9 @@
 from typing import Any
 
-from .._arrays import Floats, Ids
+import numpy as np
+from numpy.typing import NDArray
+
+from .._arrays import Counts, Floats, Ids
 
 def cpu_level() -> int: ...
 
@@ -21,3 +24,46 @@ class Relations:
     ) -> None: ...
 
 def pair_dots(table: Floats, first: Ids, second: Ids) -> Floats: ...
+
+BLOCK_SIZE: int
+MASK_CHOICES: int
+
+class Network:
+    def __init__(
+        self,
+        history: Floats,
+        prediction: Floats,
+        bias: Floats,
+        scales: Floats,
+        maxent: Floats,
+        size: int,
+        maxent_order: int,
+    ) -> None: ...
+
+def learn(
+    network: Network,
+    ids: Ids,
+    starts: Counts,
+    counts: Counts,
+    runs: Ids,
+    *,
+    history_squares: Floats,
+    prediction_squares: Floats,
+    scale_squares: Floats,
+    locks: Floats,
+    offsets: Floats,
+    masks: Floats | None,
+    maxent_rates: Floats,
+    noise_weight: float,
+    vector_rate: float,
+    scale_rate: float,
+    decay: float,
+    seed: int,
+    wants_loss: bool,
+) -> float: ...
+def raw_scores(network: Network, ids: Ids, first: int) -> Floats: ...
+def encode(network: Network, ids: Ids, first: int) -> tuple[Floats, NDArray[np.uint64]]: ...
+def word_scores(network: Network, h: Floats, hashes: NDArray[np.uint64]) -> Floats: ...
+def log_normalisers(
+    network: Network, h: Floats, hashes: NDArray[np.uint64]
+) -> NDArray[np.float64]: ...

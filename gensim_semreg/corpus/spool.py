@@ -79,9 +79,12 @@ def count_words(
     executor: Executor | None = None,
 ) -> WordCounts:
     """A read-only mapping from each word to its count, for `build_vocab_from_freq`."""
+    return counts_of(Source.of(corpus, encoding=encoding), worker_count(workers), executor)
+
+
+def counts_of(source: Source, workers: int, executor: Executor | None = None) -> WordCounts:
     counts = WordCounts()
-    source = Source.of(corpus, encoding=encoding)
-    for _ in _counted_ids(source, counts, worker_count(workers), executor):
+    for _ in _counted_ids(source, counts, workers, executor):
         pass
     return counts
 

@@ -1,0 +1,1 @@
+"""`SemRegLBLM`, one group of methods in each file."""

@@ -1,0 +1,155 @@
+"""One pass over the spooled corpus, as shuffled jobs for the training kernel."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .._arrays import Counts, Floats, Ids
+from .._native import kernels
+from .._parallel import mapping
+from .._progress import progress
+from ..corpus import FIRST_WORD, Spool
+from .config import DEFAULT_ALPHA, Config
+from .noise import Noise
+from .weights import Weights
+
+# Learning rates at the default alpha.
+_VECTOR_RATE = 1.0
+_SCALE_RATE = 0.1
+_MAXENT_RATE = 0.2
+_LONGER_CONTEXT_RATIO = 0.75
+
+_WORK_PER_JOB = 1 << 24  # positions x floats in a row x noise runs: about 20 ms
+_FEWEST_JOBS = 32  # lets the rate fall smoothly, and threads share a small corpus
+_SHORTEST_STRETCH = 960
+
+# Called after each job with its share of the run, the share of the run left, and a seed.
+AfterJob = Callable[[float, float, int], None]
+
+
+class Outcome(NamedTuple):
+    words: int
+    loss: float
+
+
+class _Job(NamedTuple):
+    key: tuple[int, ...]  # seeds everything random in the job
+    starts: Counts
+    positions: int
+    run_done: float
+
+
+@dataclass(frozen=True)
+class Trainer:
+    weights: Weights
+    spool: Spool
+    numbering: Ids
+    noise: Noise
+    config: Config
+    locks: Floats
+    after_job: AfterJob
+
+    def train_epoch(self, run_number: int, epoch: int, report_delay: float) -> Outcome:
+        words, loss = 0, 0.0
+        with (
+            mapping(self._learn, self._jobs(run_number, epoch), self.config.workers) as outcomes,
+            progress(f"EPOCH {epoch}", self.spool.size, report_delay=report_delay) as advance,
+        ):
+            for positions, outcome in outcomes:
+                words, loss = words + outcome.words, loss + outcome.loss
+                advance(positions)
+        return Outcome(words, loss)
+
+    @property
+    def _job_size(self) -> int:
+        prompt = _WORK_PER_JOB // (self.weights.history.shape[1] * self.noise.runs_per_block)
+        return min(prompt, max(self.spool.size // _FEWEST_JOBS, _SHORTEST_STRETCH))
+
+    @property
+    def _stretch(self) -> int:
+        """Positions that are read together. A job mixes stretches from all over the corpus."""
+        wanted = min(max(self.config.batch_words, _SHORTEST_STRETCH), self._job_size)
+        return max(wanted // kernels.BLOCK_SIZE, 1) * kernels.BLOCK_SIZE
+
+    def _jobs(self, run_number: int, epoch: int) -> Iterator[_Job]:
+        key = (self.config.seed, run_number, epoch)
+        rng = np.random.default_rng(key)
+        size, stretch = self.spool.size, self._stretch
+        # A new phase in each epoch changes which positions share their noise.
+        starts = rng.permutation(np.arange(-rng.integers(stretch), size, stretch))
+        per_job = max(self._job_size // stretch, 1)
+        done = 0
+        for first in range(0, len(starts), per_job):
+            chosen = starts[first : first + per_job]
+            positions = int((np.minimum(chosen + stretch, size) - np.maximum(chosen, 0)).sum())
+            run_done = (epoch + (done + positions / 2) / size) / self.config.epochs
+            yield _Job((*key, first + 1), chosen, positions, run_done)
+            done += positions
+
+    def _learn(self, job: _Job) -> tuple[int, Outcome]:
+        config, weights = self.config, self.weights
+        rng = np.random.default_rng(job.key)
+        stretches = [self._read(start, rng) for start in job.starts.tolist()]
+        starts, counts = _shuffled_blocks(stretches, weights.lookback, rng)
+        alpha = config.alpha + (config.min_alpha - config.alpha) * job.run_done
+        rate = alpha / DEFAULT_ALPHA
+        maxent_rates = _MAXENT_RATE * _LONGER_CONTEXT_RATIO ** np.arange(weights.maxent_order)
+        seed = int(rng.integers(1 << 62))
+        loss = kernels.learn(
+            weights.network,
+            np.concatenate(stretches),
+            starts,
+            counts,
+            self.noise.draw(len(starts), rng),
+            history_squares=weights.history_squares,
+            prediction_squares=weights.prediction_squares,
+            scale_squares=weights.scale_squares,
+            locks=self.locks,
+            offsets=self.noise.offsets,
+            masks=_dropout_masks(config.dropout, weights.history.shape[1], rng),
+            maxent_rates=(rate * config.maxent_rate * maxent_rates).astype(np.float32),
+            noise_weight=self.noise.weight,
+            vector_rate=rate * _VECTOR_RATE,
+            scale_rate=rate * _SCALE_RATE,
+            decay=config.weight_decay,
+            seed=seed,
+            wants_loss=config.compute_loss,
+        )
+        self.after_job(job.positions / self.spool.size / config.epochs, 1 - job.run_done, seed)
+        words = sum(np.count_nonzero(ids[weights.lookback :] >= FIRST_WORD) for ids in stretches)
+        return job.positions, Outcome(int(words), loss)
+
+    def _read(self, start: int, rng: np.random.Generator) -> Ids:
+        """A stretch, after the ids that its first position looks back on."""
+        lookback = self.weights.lookback
+        stop = min(start + self._stretch, self.spool.size)
+        ids = self.spool.read(max(start, 0) - lookback, stop, self.numbering)
+        if self.noise.survival is None:
+            return ids
+        kept = rng.random(len(ids), np.float32) < self.noise.survival[ids]
+        kept[:lookback] = True
+        return ids[kept]
+
+
+def _shuffled_blocks(
+    stretches: list[Ids], lookback: int, rng: np.random.Generator
+) -> tuple[Counts, Counts]:
+    """(starts, counts) of blocks that cover the joined stretches, but for their lookbacks."""
+    ends = np.cumsum([len(ids) for ids in stretches], dtype=np.int64)
+    each = [
+        np.arange(end - len(ids) + lookback, end, kernels.BLOCK_SIZE, np.int64)
+        for ids, end in zip(stretches, ends.tolist(), strict=True)
+    ]
+    starts = np.concatenate(each)
+    counts = np.minimum(np.repeat(ends, [len(s) for s in each]) - starts, kernels.BLOCK_SIZE)
+    order = rng.permutation(len(starts))
+    return starts[order], counts[order]
+
+
+def _dropout_masks(dropout: float, width: int, rng: np.random.Generator) -> Floats | None:
+    if not dropout:
+        return None
+    kept = rng.random(kernels.MASK_CHOICES + width) >= dropout
+    return (kept / (1 - dropout)).astype(np.float32)
