@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .joint import JointVectors as JointVectors
+    from .evaluation import evaluate_opposites as evaluate_opposites
+    from .evaluation import evaluate_separation as evaluate_separation
     from .lblm import SemRegLBLM as SemRegLBLM
     from .semantics import specialize as specialize
     from .thesaurus import Thesaurus as Thesaurus
@@ -19,6 +21,8 @@ _HOMES = {
     "PatternVectors": "patterns",
     "SemRegLBLM": "lblm",
     "Thesaurus": "thesaurus",
+    "evaluate_opposites": "evaluation",
+    "evaluate_separation": "evaluation",
     "specialize": "semantics",
     "discover_patterns": "patterns",
 }

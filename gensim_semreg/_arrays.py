@@ -32,3 +32,13 @@ def padded(vectors: NDArray[Any], rows: int | None = None) -> Floats:
     table = aligned_zeros((count if rows is None else rows, whole_lines(size)))
     table[:count, :size] = vectors
     return table
+
+
+def row_lengths(vectors: NDArray[Any]) -> NDArray[np.float64]:
+    """A column of lengths, summed in double precision so that no square overflows."""
+    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))[:, None]
+
+
+def unit_rows(vectors: NDArray[Any]) -> Floats:
+    """Each row at length 1; a row of zeros stays so."""
+    return vectors / np.maximum(row_lengths(vectors), 1e-30).astype(np.float32)

@@ -1,16 +1,22 @@
 """Headword lists and pair lists: on each line a word, then the words related to it."""
 
 import csv
+import re
 
 from .._files import PathLike, numbered_lines
 from .graph import GraphBuilder
 from .lines import at_line, malformed
 
 _SEPARATORS = "\t,;"
+_LINES_TO_FIND_A_HEADER = 10
+_HEADER = re.compile(
+    r"\W*(?:head)?word[ _]?1?\W+(?:(word[ _]?2)|synonyms?|antonyms?|opposites?)\b(.*)", re.I
+)
 
 
 def read_list(builder: GraphBuilder, path: PathLike, sign: int, encoding: str) -> None:
     lines = [(n, line) for n, line in numbered_lines(path, encoding) if not _is_remark(line)]
+    lines = _below_header(path, lines)
     separator = _separator([line.strip() for _, line in lines])
     for number, line in lines:
         with at_line(path, number):
@@ -25,7 +31,21 @@ def read_list(builder: GraphBuilder, path: PathLike, sign: int, encoding: str) -
 
 
 def _is_remark(line: str) -> bool:
-    return not line.strip() or line.startswith("# ")  # "#tag" is a word
+    return not line.strip() or line.startswith(("# ", "sep="))  # "#tag" is a word
+
+
+def _below_header(path: PathLike, lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """The lines without a header such as "word, synonyms", or the title above it."""
+    for place, (number, line) in enumerate(lines[:_LINES_TO_FIND_A_HEADER]):
+        header = _HEADER.fullmatch(line)
+        if not header:
+            continue
+        if not re.search(r"[^\W\d_]", re.sub("(?i)word|synonym|antonym", "", header[2])):
+            return lines[place + 1 :]
+        if header[1]:
+            problem = "a list has only words; read a table with other columns with Thesaurus.load"
+            raise malformed(path, number, problem)
+    return lines
 
 
 def _separator(lines: list[str]) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress, repeat
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -14,8 +15,9 @@ _EXAMPLES = 10
 
 
 def folded(words: Iterable[str]) -> Iterator[str]:
-    """The spellings without their differences of case and of space or underscore."""
-    return map(str.replace, map(str.casefold, words), repeat(" "), repeat("_"))
+    """The spellings without their differences of case, Unicode form, and space or underscore."""
+    composed = map(normalize, repeat("NFKC"), words)
+    return map(str.replace, map(str.casefold, composed), repeat(" "), repeat("_"))
 
 
 def match(words: Sequence[str], vocabulary: Sequence[str]) -> Ids:

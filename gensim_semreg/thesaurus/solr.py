@@ -7,9 +7,10 @@ from typing import IO
 
 from .._files import PathLike, numbered_lines
 from .graph import LARGEST_LISTED_GROUP, Graph, GraphBuilder
-from .lines import at_line
+from .lines import at_line, malformed
 
 _PIECE = re.compile(r"\\.?|=>|,|[^\\=,]+|=")
+_TABLE_ROW_END = re.compile(r"antonym(,[0-9.]+)?", re.I)
 _SPECIAL = re.compile(r"[\\,=#]")
 
 
@@ -20,6 +21,8 @@ def read_solr(path: PathLike, encoding: str) -> Graph:
             continue
         with at_line(path, number):
             sides = _sides(line)
+        if _is_table_row(sides[0]):
+            raise malformed(path, number, 'this row names a relation; pass format="csv"')
         if len(sides) == 1 or min(map(len, sides)) > LARGEST_LISTED_GROUP:
             builder.group([term for side in sides for term in side])
         else:
@@ -42,6 +45,11 @@ def _sides(line: str) -> list[list[str]]:
     if len(sides) > 2 or (len(sides) == 2 and not all(sides)):
         raise ValueError(f"a rule has one => with terms on both sides, not {line!r:.60}")
     return sides
+
+
+def _is_table_row(terms: list[str]) -> bool:
+    """Read as a group, "big, small, antonym, 1" would silently make synonyms of antonyms."""
+    return bool(_TABLE_ROW_END.fullmatch(",".join(terms[2:]))) and "opposite" not in terms
 
 
 def solr_line(terms: Sequence[str], replacements: Sequence[str] = ()) -> str:
