@@ -69,7 +69,7 @@ class JointVectors(WordQueries):
 
     def explain(self, w1: str, w2: str, topn: int | None = 10) -> Ranking:
         """The shared partners, each with its part of the blend; the dense cosine is the rest."""
-        if not all([self._has_evidence[self.get_index(word)] for word in (w1, w2)]):
+        if not self._has_evidence[[self.get_index(w1), self.get_index(w2)]].all():
             return []
         return [(word, self.weight * part) for word, part in self.patterns.explain(w1, w2, topn)]
 

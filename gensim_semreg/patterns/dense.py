@@ -13,7 +13,8 @@ from .space import Space
 _SPARE_DIMENSIONS = 20
 _POWER_STEPS = 2
 _NEGLIGIBLE_VARIANCE = 1e-6
-_NEAR_ZERO = 0.01
+_MAX_OPPOSITION = 0.99
+_ROUNDING_OF_A_COSINE = 1e-6
 _PAIRS_AT_ONCE = 4096
 
 
@@ -44,8 +45,9 @@ def pushed_apart(vectors: Floats, opposition: csr_array) -> Floats:
     For a lone pair the step is exact: it scales 1 + cosine by 1 - opposition.
     """
     cosines = pair_products(vectors, sparse.row_of_entry(opposition), opposition.indices)
-    kept = np.maximum(1 - opposition.data, _NEAR_ZERO)
-    stretch = np.sqrt(np.abs(2 / kept - 1 - cosines) / np.maximum(1 - cosines, _NEAR_ZERO**2))
+    kept = 1 - np.minimum(opposition.data, _MAX_OPPOSITION)
+    distance = np.maximum(1 - cosines, _ROUNDING_OF_A_COSINE)
+    stretch = np.sqrt((2 / kept - 2 + distance) / distance)
     steps = sparse.with_values(opposition, np.maximum(stretch - 1, 0) / 2)
     return unit(vectors * (1 + steps.sum(axis=1))[:, None] - steps @ vectors)
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 from .._checks import real_number
 from .._files import PathLike, numbered_lines
@@ -15,7 +16,8 @@ MAX_PAIRS = 1_000_000
 
 _DELIMITERS = ("\t", ";", ",", "|", " ")
 _LINES_STUDIED = 50
-_SCORE_HEADING = re.compile(r"simlex_?-?(999)?|sim(ilarity)?|score|rating|(human )?\(?mean\)?")
+_SCORE_HEADING = re.compile(r"simlex(999)?|sim(ilarity)?|score|rating|(human)?mean")
+_FAILED_SCORE = re.compile(r"|[-?]|n/?a|nan|null|none|-?inf(inity)?|#.*|(.* |\W*)\d.*", re.I)
 _LEMMA_TAG = re.compile(r"-[nvja]$")  # as in the MEN files
 
 
@@ -26,6 +28,7 @@ class ScoredPair(NamedTuple):
 
 
 PairSource = PathLike | Iterable[tuple[str, str, float]]
+Columns = tuple[int, int, int]  # the two words and the score
 
 
 class _Row(NamedTuple):
@@ -63,8 +66,10 @@ def read_scored_pairs(
     start = next((at for at, row in enumerate(rows) if _is_a_pair(row)), None)
     if start is None:
         raise ValueError(f"{path}: no line holds two words and a score")
-    columns = _columns(path, rows[start], rows[start - 1].cells if start else [])
-    return _without_lemma_tags([_pair(path, row, columns) for row in rows[start:]])
+    header = next((row for row in rows[:start] if _score_headings(row)), None)
+    columns = _columns(path, rows[start], header)
+    damaged = [row for row in rows[:start] if _is_a_damaged_pair(row, header, columns)]
+    return _without_lemma_tags([_pair(path, row, columns) for row in damaged + rows[start:]])
 
 
 def _checked(triple: Sequence[object]) -> ScoredPair:
@@ -94,7 +99,7 @@ def _delimiter(path: PathLike, lines: list[tuple[int, str]]) -> str:
 def _number(cell: str) -> float | None:
     """Scores are small, so a comma is a decimal comma."""
     try:
-        value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+        value = float(normalize("NFKC", cell).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return None
     return value if math.isfinite(value) else None  # "nan" and "infinity" are words
@@ -112,12 +117,20 @@ def _is_a_pair(row: _Row) -> bool:
     return len(_word_columns(row)) >= 2 and bool(_number_columns(row))
 
 
-def _columns(path: PathLike, row: _Row, header: list[str]) -> tuple[int, int, int]:
-    headings = [heading.lower() for heading in header]
+def _headed(row: _Row, heading: str | re.Pattern[str]) -> list[int]:
+    names = [re.sub(r"[\W_]", "", cell.lower()) for cell in row.cells]
+    return [at for at, name in enumerate(names) if re.fullmatch(heading, name)]
+
+
+def _score_headings(row: _Row) -> list[int]:
+    return _headed(row, _SCORE_HEADING) if len(_word_columns(row)) >= 3 else []
+
+
+def _columns(path: PathLike, row: _Row, header: _Row | None) -> Columns:
     numbers = _number_columns(row)
-    numbered = [at for at, name in enumerate(headings) if re.fullmatch(r"word[ _]?[12]", name)]
+    numbered = _headed(header, "word[12]") if header else []
     first, second = numbered if len(numbered) == 2 else _word_columns(row)[:2]
-    named = [at for at in numbers if at < len(header) and _SCORE_HEADING.fullmatch(headings[at])]
+    named = _score_headings(header) if header else []
     scores = named or [at for at in numbers if at > second] or numbers
     if len(scores) > 1:
         raise ValueError(
@@ -127,8 +140,22 @@ def _columns(path: PathLike, row: _Row, header: list[str]) -> tuple[int, int, in
     return first, second, scores[0]
 
 
-def _pair(path: PathLike, row: _Row, columns: tuple[int, int, int]) -> ScoredPair:
-    first, second, cell = (row.cells[at] if at < len(row.cells) else "" for at in columns)
+def _cells(row: _Row, columns: Columns) -> list[str]:
+    return [row.cells[at] if at < len(row.cells) else "" for at in columns]
+
+
+def _is_a_damaged_pair(row: _Row, header: _Row | None, columns: Columns) -> bool:
+    """Whether a row above the first good pair is a pair too, and not a title or a header."""
+    first, second, score = _cells(row, columns)
+    if header:
+        return row.line > header.line and bool(first or second)
+    if first and second:
+        return columns[2] < len(row.cells) and bool(_FAILED_SCORE.fullmatch(score))
+    return _number(score) is not None
+
+
+def _pair(path: PathLike, row: _Row, columns: Columns) -> ScoredPair:
+    first, second, cell = _cells(row, columns)
     score = _number(cell)
     if not (first and second) or score is None:
         raise ValueError(

@@ -2,7 +2,7 @@
 
 import copy
 from concurrent.futures import Executor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -101,9 +101,9 @@ class PatternVectors(WordQueries):
         count = None if topn is None else whole_number("topn", topn, 0)
         return [(self._vocabulary[i], float(parts[i])) for i in largest[:count]]
 
-    def with_settings(self, *, workers: int | None = None, **changes: float) -> "PatternVectors":
+    def with_settings(self, *, workers: int | None = None, **changes: Any) -> "PatternVectors":
         """New vectors from the same counts, with another `beta`, `neighbors` or `smoothing`."""
-        settings = Settings(**asdict(self.settings) | changes)
+        settings = replace(self.settings, **changes)
         changed = copy.copy(self)
         changed._use(Space.of(self._evidence(), settings, worker_count(workers)), settings)
         return changed

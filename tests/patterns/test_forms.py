@@ -41,6 +41,7 @@ def test_well_attested_forms_must_share_partners(second_partners, kept):
 
 def test_forms_pool_their_partners_unless_told_not_to():
     corpus = [WORDS, ["basaki", "and", "dosa"], ["fisa", "and", "dosa"], ["basa", "or", "gusa"]]
+    corpus += [["lesa", "and", "mesa"]] * 20
     similarity = {
         pool: PatternVectors(corpus, min_count=1, pool_forms=pool).similarity("basa", "fisa")
         for pool in (True, False)

@@ -29,6 +29,8 @@ def read(tmp_path_factory):
         "old-j   new-j 1.5\ncafé-n nan-n 9\n",
         "word1\tword2\tPOS\tSimLex999\tconc\nold\tnew\tA\t1.5\t2\ncafé\tnan\tN\t9\t4\n",
         "id,word1,word2,mean\n1,old,new,1.5\n2,café,nan,9\n",
+        "Similarity\nA,B,Sim Lex,SD\n,,-,-\nold,new,1.5,1\ncafé,nan,９,1\n",
+        "w1,w2,gold\nold,new,1.5\ncafé,nan,9\n",
         "score|a|b\n1.5|old|new\n9|café|nan\n",
     ],
 )
@@ -42,6 +44,9 @@ def test_files_as_people_save_them(read, text):
         ("", "no line holds two words and a score"),
         ("a\tb\t1\nc\td\n", "line 2: expected two words"),
         ("a\tb\t1\n\nc\td\thigh\n", "line 3: expected two words"),
+        ("a,b,n/a\nc,d,1\n", "line 1: expected two words"),
+        ("a,,2\nc,d,1\n", "line 1: expected two words"),
+        ("w1,w2,score\na,b,high\nc,d,1\n", "line 2: expected two words"),
         ("a\tb\t1\t2\n", "line 1: several columns hold numbers"),
         (b"a\tb\t1\ncaf\xe9\tb\t2\n", "line 2: the text is not valid utf-8"),
     ],
