@@ -72,6 +72,7 @@ class Config:
     maxent_rate: float
     dropout: float
     weight_decay: float
+    blend_vectors: bool
     encoding: str
     prose: bool | str
 
@@ -90,7 +91,8 @@ class Config:
         if self.negative.is_integer():
             self.negative = int(self.negative)
         self.workers = worker_count(self.workers)
-        self.sorted_vocab, self.compute_loss = bool(self.sorted_vocab), bool(self.compute_loss)
+        for name in "sorted_vocab", "compute_loss", "blend_vectors":
+            setattr(self, name, bool(getattr(self, name)))
         Prose.of(self.prose)
         try:
             codecs.lookup(self.encoding)

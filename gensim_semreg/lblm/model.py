@@ -42,6 +42,9 @@ class SemRegLBLM(Building, Fitting, Queries):
         follows the corpus size.
     maxent_rate: scales their learning rate.
     dropout, weight_decay: guard against overfitting in many epochs on a small corpus.
+    blend_vectors: `wv` blends each word's history and prediction vectors, which makes better
+        vectors. It has the history vectors alone if this is False, if training starts from
+        given vectors, or if `semantic_coupling` is above 0.
     encoding: of the text files that the model reads.
     prose: True, or a language code, splits raw text into lower-case sentences and tokens.
     validation: a corpus whose perplexity after each epoch goes into `history`.
@@ -82,6 +85,7 @@ class SemRegLBLM(Building, Fitting, Queries):
         maxent_rate: float = 1.0,
         dropout: float = 0.0,
         weight_decay: float = 0.0,
+        blend_vectors: bool = True,
         encoding: str = "utf-8",
         prose: bool | str = False,
         validation: Corpus | None = None,
@@ -120,7 +124,7 @@ class SemRegLBLM(Building, Fitting, Queries):
                 started = [] if pretrained is None else self.start_from(pretrained)
                 if frozen:
                     self.freeze(started if frozen is True else frozen)
-                self._start_run(spool, config, watchers)
+                self._start_run(spool, self._config(), watchers)
         self.add_lifecycle_event("created", params=str(self))
 
     def __str__(self) -> str:

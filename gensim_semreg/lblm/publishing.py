@@ -37,11 +37,12 @@ class Publication:
         """`vectors_lockf` for each word of the vocabulary; 0 freezes a word."""
         return np.append(self.row_locks(), np.float32(1))[self._rows(vocabulary.words)]
 
-    def adopt_edits(self, vocabulary: Vocabulary, weights: Weights) -> None:
+    def adopt_edits(self, vocabulary: Vocabulary, weights: Weights) -> int:
+        """Copy changed rows into the history vectors; returns how many there were."""
         rows = self._rows(vocabulary.words)
         words = np.flatnonzero(rows >= 0)
         if not len(words):
-            return
+            return 0
         if self.wv.vectors.shape[1] != weights.size:
             raise ValueError(f"wv has {self.wv.vectors.shape[1]} dimensions, not {weights.size}")
         found = _fingerprints(self.wv.vectors)[rows[words]]
@@ -53,6 +54,7 @@ class Publication:
         weights.history[FIRST_WORD + edited, : weights.size] = vectors
         self.fingerprints = np.resize(self.fingerprints, len(vocabulary.words))
         self.fingerprints[words] = found
+        return len(edited)
 
     def restore_rows(
         self, vocabulary: Vocabulary, vectors: Floats, which: NDArray[np.bool_]

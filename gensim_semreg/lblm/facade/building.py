@@ -155,7 +155,7 @@ class Building(Core):
         check_usable(values, shared)
         wv.vectors, wv.norms = np.array(wv.vectors), None
         wv.vectors[[wv.key_to_index[word] for word in shared]] = values
-        self._publication.adopt_edits(self._vocabulary, weights)
+        self._adopt_edits()
         logger.info("%i of %i words start from pretrained vectors", len(shared), len(wv))
         return shared
 

@@ -14,6 +14,7 @@ from ...corpus.prose import Prose
 from ...patterns import PatternFeatures
 from ...semantics import Regulariser, SemanticSettings
 from ...thesaurus import Thesaurus, as_thesaurus
+from ..blending import blended
 from ..config import WITHOUT_MEANING, Config
 from ..publishing import Publication
 from ..run import Epoch, Run
@@ -117,6 +118,11 @@ class Core(Word2Vec):
             self._laid_thesaurus = key, Regulariser(key[0], vocabulary.words, key[2])
         return self._laid_thesaurus[1]
 
+    def _adopt_edits(self) -> None:
+        edited = self._publication.adopt_edits(self._vocabulary, self._trainable_weights())
+        if edited and not self._is_trained:
+            self.blend_vectors = False  # it would move words out of the given vectors' space
+
     def _history_vectors(self) -> Floats:
         weights = self._built_weights()
         return weights.history[FIRST_WORD : self._vocabulary.size, : weights.size].copy()
@@ -127,6 +133,9 @@ class Core(Word2Vec):
         vectors, extra_words = self._history_vectors(), list[str]()
         if self._is_trained:
             frozen = publication.locks(vocabulary) == 0
+            is_coupled = self.thesaurus is not None and self._semantic_settings().semantic_coupling
+            if config.blend_vectors and not is_coupled:
+                vectors = blended(vectors, self.syn1neg)
             how = {"workers": config.workers, "seed": config.seed}
             if self._features is not None:
                 vectors = self._features.publish(vectors, vocabulary, **how)

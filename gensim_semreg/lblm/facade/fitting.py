@@ -156,7 +156,7 @@ class Fitting(Storage):
 
     def _trainer(self, spool: Spool, numbering: Any, config: Config) -> Trainer:
         weights, vocabulary = self._trainable_weights(), self._vocabulary
-        self._publication.adopt_edits(vocabulary, weights)
+        self._adopt_edits()
         locks = np.ones(len(weights.history), np.float32)
         word_ids = slice(FIRST_WORD, vocabulary.size)
         locks[word_ids] = self._publication.locks(vocabulary)
