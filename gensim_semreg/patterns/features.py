@@ -41,7 +41,7 @@ class PatternFeatures:
         if self.counts is None or self.counts.is_empty:
             return vectors.copy()
         counts = self.counts.grown(len(vocabulary.words))
-        return refined(vectors, Evidence.of(counts, vocabulary.words, pool_forms=True))
+        return refined(vectors, Evidence.of(counts, vocabulary.words, pool_forms=True), workers)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         return {} if self.counts is None else self.counts.packed()

@@ -1,20 +1,44 @@
-"""Moving dense vectors by pattern evidence."""
+"""Moving dense vectors by pattern evidence.
+
+Words that share partners are alike. The partners themselves are not: "X and Y" joins siblings
+and opposites, such as "boys and girls", which a language model already puts too close.
+"""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from .._arrays import Floats
 from . import sparse
-from .dense import pushed_apart, unit
-from .weighting import Evidence
+from .dense import pair_products, pushed_apart, unit
+from .smoothing import Neighbours
+from .weighting import Evidence, saturated
 
-_PARTNERS_FOR_HALF_TRUST = 50
+_BETA = 0.75
+_SIBLING_WEIGHT = 0.2  # more would part "tuesday" from "wednesday"
+_PULL = 0.7
+_NEIGHBOURS = 20
+_MIN_PARTNERS = 5
+_PARTNERS_FOR_HALF_PULL = 50
 
 
-def refined(vectors: Floats, evidence: Evidence) -> Floats:
-    """Words that share partners come together, and opposites part. Rows keep their lengths."""
-    own = unit(vectors)
-    partners = sparse.row_sizes(evidence.similar).astype(np.float32)[:, None]
-    trust = partners / (partners + _PARTNERS_FOR_HALF_TRUST)
-    moved = unit(own + trust * unit(evidence.similar @ (own - own.mean(axis=0))))
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return lengths * pushed_apart(moved, evidence.opposition(1))
+def refined(vectors: Floats, evidence: Evidence, workers: int) -> Floats:
+    """Partners part, and then words that share partners come together. Rows keep their lengths."""
+    shares = _BETA * evidence.opposite_share + _SIBLING_WEIGHT * evidence.sibling_share
+    parted = pushed_apart(unit(vectors), saturated(sparse.compact(shares)))
+    moved = unit(parted + _pull(parted, evidence.rows(_BETA), workers))
+    return moved * np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def _pull(vectors: Floats, rows: csr_array, workers: int) -> Floats:
+    """Toward each word's neighbours by partners, as far as the dense vectors agree with them."""
+    words = np.flatnonzero(sparse.row_sizes(rows) >= _MIN_PARTNERS).astype(np.int32)
+    if not len(words):
+        return np.zeros_like(vectors)
+    trust = sparse.trust(rows, _PARTNERS_FOR_HALF_PULL)
+    # Without this, every word would be pulled along the direction that all words share.
+    centred = unit(vectors - trust @ vectors / trust.sum())
+    found = Neighbours.find(rows, words, _NEIGHBOURS, workers)
+    first, second = np.repeat(words, found.nearest.shape[1]), found.nearest.ravel()
+    weights = found.cosines.ravel() * np.maximum(pair_products(centred, first, second), 0)
+    directions = unit(csr_array((weights, (first, second)), rows.shape) @ centred)
+    return _PULL * trust[:, None] * directions

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, identity
@@ -14,7 +15,8 @@ _PARTNERS_TO_CHECK_A_FORM = 60
 _MIN_COSINE_OF_FORMS = 0.02
 _SHIFT_IN_MEAN_PMIS = 0.4
 _OPPOSITION_RATE = 3.0
-_DISCOUNT = 0.5  # off each antonym count: one sighting is weak evidence
+_DISCOUNT = 0.5  # off each count: one sighting is weak evidence
+_MIN_SIBLING_SIGHTINGS = 3
 _PRIOR_SIGHTINGS = 3.0  # so that a rare word's only partner is not certainly its opposite
 
 
@@ -24,7 +26,8 @@ class Evidence:
 
     similar: csr_array
     opposite: csr_array
-    opposite_share: csr_array
+    counts: PatternCounts
+    pool: csr_array  # each word's row marks the word and its other forms
 
     @classmethod
     def of(cls, counts: PatternCounts, words: Sequence[str], pool_forms: bool) -> "Evidence":
@@ -34,11 +37,7 @@ class Evidence:
         # A word never seen in a pattern borrows nothing: it has no evidence, and must say so.
         seen = sparse.row_sizes(counts.similar) + sparse.row_sizes(counts.opposite) > 0
         pool = sparse.compact(identity(counts.size) + sparse.scaled_rows(forms, seen))
-        opposite = pool @ counts.opposite
-        between_forms = opposite @ pool.T
-        # "From day to days" does not oppose a word to itself.
-        between_forms -= between_forms.multiply(pool.sign())
-        return cls(ppmi(pool @ counts.similar), ppmi(opposite), _shares(between_forms))
+        return cls(ppmi(pool @ counts.similar), ppmi(pool @ counts.opposite), counts, pool)
 
     def rows(self, beta: float) -> csr_array:
         """Unit rows of PPMI(similarity patterns) - beta * PPMI(antonym patterns)."""
@@ -46,8 +45,30 @@ class Evidence:
 
     def opposition(self, beta: float) -> csr_array:
         """From 0 to 1, for the pairs that antonym patterns join."""
-        share = self.opposite_share
-        return sparse.with_values(share, -np.expm1(-_OPPOSITION_RATE * beta * share.data))
+        return saturated(beta * self.opposite_share)
+
+    @cached_property
+    def opposite_share(self) -> csr_array:
+        return self._shares(self.counts.opposite, 1)
+
+    @cached_property
+    def sibling_share(self) -> csr_array:
+        return self._shares(self.counts.similar, _MIN_SIBLING_SIGHTINGS)
+
+    def _shares(self, counts: csr_array, min_count: int) -> csr_array:
+        """Each pair's count over all forms, as a share of all the sightings of its two words."""
+        pooled = self.pool @ counts @ self.pool.T
+        totals = pooled.sum(axis=1) + _PRIOR_SIGHTINGS
+        pooled = sparse.with_values(pooled, (pooled.data - _DISCOUNT) * (pooled.data >= min_count))
+        # "From day to days" does not oppose a word to itself.
+        pooled = sparse.compact(pooled - pooled.multiply(self.pool))
+        scale = np.sqrt(sparse.by_entry(pooled, totals) * totals[pooled.indices])
+        return sparse.with_values(pooled, pooled.data / scale)
+
+
+def saturated(shares: csr_array) -> csr_array:
+    """Weighted shares as strengths of opposition, from 0 to 1."""
+    return sparse.with_values(shares, -np.expm1(-_OPPOSITION_RATE * shares.data))
 
 
 def ppmi(counts: csr_array) -> csr_array:
@@ -74,10 +95,3 @@ def _without_false_forms(forms: csr_array, counts: csr_array) -> csr_array:
     cosines = rows[first[checked]].multiply(rows[second[checked]]).sum(axis=1)
     kept[checked] = cosines > _MIN_COSINE_OF_FORMS
     return sparse.with_values(forms, kept)
-
-
-def _shares(counts: csr_array) -> csr_array:
-    """Each pair's count, as a share of all the antonym sightings of its two words."""
-    totals = counts.sum(axis=1) + _PRIOR_SIGHTINGS
-    scale = np.sqrt(sparse.by_entry(counts, totals) * totals[counts.indices])
-    return sparse.with_values(counts, np.maximum(counts.data - _DISCOUNT, 0) / scale)

@@ -20,8 +20,12 @@ def counted(*corpora, patterns="english"):
 
 
 def published(features, vocabulary, size=32):
-    """Random vectors, and what the features make of them."""
-    vectors = np.random.default_rng(0).standard_normal((len(vocabulary.words), size), np.float32)
+    """Vectors in which the kinds show through much noise, and what the features make of them."""
+    rng = np.random.default_rng(0)
+    vectors = rng.standard_normal((len(vocabulary.words), size), np.float32)
+    for kind in range(planted.KINDS):
+        members = [word.startswith(f"k{kind}w") for word in vocabulary.words]
+        vectors[members] += 0.7 * rng.standard_normal(size, np.float32)
     vectors.flags.writeable = False
     return vectors, features.publish(vectors, vocabulary, workers=1, seed=1)
 
