@@ -22,7 +22,7 @@ def opposites(kind):
 
 
 @cache
-def sentences(count=24_000, seed=0, foreign=False):
+def sentences(count=60_000, seed=0, foreign=False):
     """Words of a kind swap around "and" and "or"; "of" always leads to the next kind."""
     rng = random.Random(seed)
     spelling = FOREIGN if foreign else ENGLISH

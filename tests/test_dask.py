@@ -1,5 +1,6 @@
 """Work sent to a real Dask cluster on loopback gives what a local run gives."""
 
+import os
 from concurrent.futures import Executor
 
 import numpy as np
@@ -7,8 +8,9 @@ import planted_patterns as planted
 import pytest
 from distributed import Client, LocalCluster
 
-from gensim_semreg import PatternVectors, discover_patterns
+from gensim_semreg import PatternVectors, SemRegLBLM, discover_patterns
 from gensim_semreg.corpus import count_words
+from gensim_semreg.lblm import scoring
 from gensim_semreg.patterns import matching
 
 PARTS = 6
@@ -22,8 +24,6 @@ class WorkerKiller(Executor):
 
     def submit(self, work, /, *arguments):
         def die_once(mark, *arguments):
-            import os
-
             if not mark.exists():
                 mark.touch()
                 os._exit(1)
@@ -64,6 +64,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def small_jobs(monkeypatch):
     monkeypatch.setattr(matching, "_TOKENS_PER_JOB", 1 << 14)
+    monkeypatch.setattr(scoring.Scorer, "_job_size", lambda _: 1 << 10)
 
 
 def test_word_counts(folder, executor):
@@ -83,3 +84,9 @@ def test_pattern_counts(executor):
 def test_discovery(folder, client):
     ours = discover_patterns(folder, executor=client.get_executor())
     assert list(map(vars, ours)) == list(map(vars, discover_patterns(folder, workers=1)))
+
+
+def test_scores(executor):
+    model = SemRegLBLM(planted.sentences()[:5000], vector_size=16, epochs=1, workers=1)
+    sentences = planted.sentences()[5000:7000]
+    assert np.array_equal(model.score(sentences, executor=executor), model.score(sentences))

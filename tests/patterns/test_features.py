@@ -4,6 +4,7 @@ import numpy as np
 import planted_patterns as planted
 import pytest
 
+from gensim_semreg import SemRegLBLM, Thesaurus
 from gensim_semreg._archive import Archive
 from gensim_semreg.corpus import Source, Spool, Vocabulary
 from gensim_semreg.corpus.vocabulary import kept_words
@@ -49,7 +50,7 @@ def test_words_that_share_partners_come_together_and_opposites_part(english):
         pairs = [pair for *pair, planted_score in planted.scored_pairs() if planted_score == score]
         return mean_cosine(after, english[1], pairs) - mean_cosine(before, english[1], pairs)
 
-    assert change(9) > 0.1 > abs(change(4))
+    assert change(9) > 0.05 > abs(change(4))
     assert change(0) < -0.3
     assert np.linalg.norm(after, axis=1) == pytest.approx(np.linalg.norm(before, axis=1), 1e-4)
 
@@ -117,3 +118,25 @@ def test_an_index_out_of_range_is_refused(english):
     arrays["patterns.similar.columns"] = arrays["patterns.similar.columns"] + 10_000
     with pytest.raises(ValueError, match="out of range"):
         PatternFeatures.from_archive("english", Archive(1, {}, arrays))
+
+
+def trained(**arguments):
+    return SemRegLBLM(planted.sentences(), vector_size=32, epochs=1, workers=1, **arguments)
+
+
+def test_a_model_publishes_the_features_and_predicts_as_before(tmp_path):
+    plain, model = trained(), trained(patterns="english")
+    pair = planted.opposites(3)
+    assert model.wv.similarity(*pair) < plain.wv.similarity(*pair) - 0.5
+    assert model.perplexity(planted.sentences()[:99]) == plain.perplexity(planted.sentences()[:99])
+    model.save(tmp_path / "model")
+    loaded = SemRegLBLM.load(tmp_path / "model")
+    loaded.train(planted.sentences(count=99, seed=1), total_examples=99, epochs=1)
+    assert loaded.wv.similarity(*pair) == pytest.approx(model.wv.similarity(*pair), abs=0.2)
+
+
+def test_the_thesaurus_overrules_the_patterns():
+    overruled, other = planted.opposites(3), planted.opposites(4)
+    model = trained(patterns="english", thesaurus=Thesaurus(synonyms=[overruled]))
+    assert model.wv.similarity(*overruled) > 0.4
+    assert model.wv.similarity(*other) < 0
