@@ -5,6 +5,9 @@ from libc.stdint cimport int32_t
 
 import numpy as np
 
+cdef enum:
+    LANES = 4
+
 
 @cython.final
 cdef class Rows:
@@ -20,14 +23,18 @@ cdef class Rows:
         self.width = matrix.shape[1]
 
 
+cdef inline void add_row(Rows matrix, Py_ssize_t row, float scale, float* sums) noexcept nogil:
+    """sums += scale * matrix[row]"""
+    cdef Py_ssize_t i
+    for i in range(matrix.starts[row], matrix.starts[row + 1]):
+        sums[matrix.columns[i]] += scale * matrix.values[i]
+
+
 cdef void add_product(Rows left, Py_ssize_t row, Rows right, float* sums) noexcept nogil:
     """sums += left[row] @ right"""
-    cdef Py_ssize_t i, j
-    cdef float scale
+    cdef Py_ssize_t i
     for i in range(left.starts[row], left.starts[row + 1]):
-        scale = left.values[i]
-        for j in range(right.starts[left.columns[i]], right.starts[left.columns[i] + 1]):
-            sums[right.columns[j]] += scale * right.values[j]
+        add_row(right, left.columns[i], left.values[i], sums)
 
 
 cdef inline void insert(
@@ -79,3 +86,39 @@ def product_norms(Rows left, Rows right):
                     sums[right.columns[j]] = 0
             norms[row] = <float>sqrt(squares)
     return np.asarray(norms)
+
+
+def weighted_sum(const float[::1] weights, Rows matrix):
+    """weights @ matrix, reading only the rows that have a weight."""
+    cdef Py_ssize_t row
+    cdef float[::1] sums = np.zeros(matrix.width, np.float32)
+    with nogil:
+        for row in range(weights.shape[0]):
+            if weights[row]:
+                add_row(matrix, row, weights[row], &sums[0])
+    return np.asarray(sums)
+
+
+def row_products(Rows matrix, const float[::1] vector):
+    """matrix @ vector. Several running sums keep the additions from waiting on each other."""
+    cdef Py_ssize_t row, at, stop, lane
+    cdef float[LANES] sums
+    cdef float total
+    cdef float[::1] products = np.empty(matrix.starts.shape[0] - 1, np.float32)
+    cdef const int32_t[::1] columns = matrix.columns
+    cdef const float[::1] values = matrix.values
+    with nogil:
+        for row in range(products.shape[0]):
+            at, stop, total = matrix.starts[row], matrix.starts[row + 1], 0
+            for lane in range(LANES):
+                sums[lane] = 0
+            while at + LANES <= stop:
+                for lane in range(LANES):
+                    sums[lane] += values[at + lane] * vector[columns[at + lane]]
+                at += LANES
+            for at in range(at, stop):
+                total += values[at] * vector[columns[at]]
+            for lane in range(LANES):
+                total += sums[lane]
+            products[row] = total
+    return np.asarray(products)

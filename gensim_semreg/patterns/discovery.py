@@ -68,17 +68,16 @@ def discover_in(
     if candidates := _candidates(_sample(spool, numbering), vocabulary, fills_slot):
         slots = np.where(fills_slot, np.arange(vocabulary.size), NO_SLOT).astype(np.int32)
         found = count_instances(spool, candidates, numbering, slots, workers, executor)
-        shares = vocabulary.counts[fills_slot] / vocabulary.counts[fills_slot].sum()
         spans = pairwise(np.searchsorted(found.pattern, np.arange(len(candidates) + 1)))
         for candidate, (start, stop) in zip(candidates, spans, strict=True):
             pairs = _Pairs.of(found.x[start:stop], found.y[start:stop], found.counts[start:stop])
-            if pairs.beat_chance(shares):
+            if pairs.beat_chance(vocabulary.counts):
                 measured.append(pairs.describe(candidate, vocabulary))
     if not measured:
         raise TooLittleText(
             f"the corpus is too small to discover patterns in: none in its "
             f"{spool.counts.total_words:,} words has enough word pairs in both orders. Discovery "
-            'needs about a million words of running text; or name the patterns, as in ["X and Y"]'
+            'needs a million words or so of running text; or name the patterns, as in ["X and Y"]'
         )
     ranked = sorted(_without_longer_forms(measured), key=_symmetry, reverse=True)
     floor = _MIN_SHARE_OF_BEST_SYMMETRY * _symmetry(ranked[0])
@@ -152,15 +151,15 @@ class _Pairs:
 
     @property
     def symmetry(self) -> float:
-        return np.count_nonzero(self.mirrored) / len(self.counts)
+        return int(np.count_nonzero(self.mirrored)) / len(self.counts)
 
-    def beat_chance(self, shares: NDArray[np.float64]) -> bool:
-        """Whether pairs swap more than they would if words of these shares filled the slots."""
-        by_chance = (self.counts.sum() * (shares @ shares)) ** 2
-        return bool(
-            np.count_nonzero(self.mirrored) >= 2 * _MIN_MIRRORED_PAIRS
-            and self.counts @ self.mirrored >= _MIN_RATIO_TO_CHANCE * by_chance
-        )
+    def beat_chance(self, frequencies: Counts) -> bool:
+        """Whether pairs swap more than they would if their words were drawn by frequency alone."""
+        if np.count_nonzero(self.mirrored) < 2 * _MIN_MIRRORED_PAIRS:
+            return False
+        drawn = frequencies[np.union1d(self.x, self.y)]
+        by_chance = (self.counts.sum() * np.square(drawn / drawn.sum()).sum()) ** 2
+        return bool(self.counts @ self.mirrored >= _MIN_RATIO_TO_CHANCE * by_chance)
 
     def describe(self, candidate: Pattern, vocabulary: Vocabulary) -> Pattern:
         both_ways = np.flatnonzero((self.mirrored > 0) & (self.x < self.y))

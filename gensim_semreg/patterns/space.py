@@ -1,6 +1,7 @@
 """Similarity by word index: the cosine of two smoothed rows, pulled toward -1 for opposites."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.sparse import csr_array
 from .._archive import Archive
 from .._arrays import Floats, Ids
 from .._checks import real_number, whole_number
+from .._native.patterns_rows import Rows, row_products, weighted_sum
 from . import sparse
 from .smoothing import Neighbours
 from .weighting import Evidence
@@ -60,12 +62,17 @@ class Space:
         """The words that have a vector."""
         return np.flatnonzero(sparse.row_sizes(self.mixture)).astype(np.int32)
 
+    @cached_property
+    def _columns(self) -> csr_array:
+        return sparse.compact(self.rows.T)
+
     def vector(self, word: int) -> Floats:
         span = slice(*self.mixture.indptr[word : word + 2])
         return self.mixture.data[span] @ self.rows[self.mixture.indices[span]]
 
     def to_all(self, word: int) -> Floats:
-        scores = self.mixture @ (self.rows @ self.vector(word))
+        by_row = weighted_sum(self.vector(word), Rows(self._columns))
+        scores = row_products(Rows(self.mixture), by_row)
         span = slice(*self.opposition.indptr[word : word + 2])
         opposed = self.opposition.indices[span]
         scores[opposed] = _pulled_down(scores[opposed], self.opposition.data[span])

@@ -5,7 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gensim_semreg._native.patterns_rows import Rows, largest_products, product_norms
+from gensim_semreg._native.patterns_rows import (
+    Rows,
+    largest_products,
+    product_norms,
+    row_products,
+    weighted_sum,
+)
 from gensim_semreg.patterns import dense, smoothing, sparse, weighting
 
 SEEDS, SIZES = st.integers(0, 10_000), st.integers(1, 30)
@@ -13,6 +19,15 @@ SEEDS, SIZES = st.integers(0, 10_000), st.integers(1, 30)
 
 def scattered(rng, *shape):
     return rng.standard_normal(shape) * (rng.random(shape) < 0.3)
+
+
+@given(SEEDS, SIZES, SIZES)
+def test_products_with_a_vector(seed, height, width):
+    rng = np.random.default_rng(seed)
+    matrix, left, right = scattered(rng, height, width), scattered(rng, height), rng.random(width)
+    rows = Rows(sparse.compact(matrix))
+    assert weighted_sum(left.astype(np.float32), rows) == pytest.approx(left @ matrix, abs=1e-5)
+    assert row_products(rows, right.astype(np.float32)) == pytest.approx(matrix @ right, abs=1e-5)
 
 
 @given(SEEDS, SIZES, SIZES, SIZES)

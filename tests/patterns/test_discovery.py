@@ -62,3 +62,10 @@ def shuffled_words():
 def test_a_corpus_without_evidence_gets_a_message_and_no_junk(corpus):
     with pytest.raises(ValueError, match="too small"):
         discover_patterns(corpus)
+
+
+def test_a_vocabulary_in_which_every_word_is_frequent():
+    rng = random.Random(0)
+    pairs = ((rng.randrange(4), rng.sample(range(8), 2)) for _ in range(2000))
+    corpus = [[planted.word(kind, x), "and", planted.word(kind, y)] for kind, (x, y) in pairs]
+    assert list(map(str, discover_patterns(corpus))) == ["X and Y"]
