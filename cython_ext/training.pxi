@@ -84,11 +84,12 @@ cdef inline float adagrad_step(float* squares, float square, float rate) noexcep
 
 
 cdef inline void move_row(
-    float* row, float shrink, float step, const float* gradient, Py_ssize_t width
+    float* row, float decay, float step, const float* gradient, Py_ssize_t width
 ) noexcept nogil:
+    cdef line shrink = maximum(splat(1 - decay), splat(0))
     cdef Py_ssize_t d
     for d in range(0, width, 16):
-        store(row + d, muladd(splat(step), load(gradient + d), mul(splat(shrink), load(row + d))))
+        store(row + d, muladd(splat(step), load(gradient + d), mul(shrink, load(row + d))))
 
 
 cdef inline void drop_out(
@@ -188,7 +189,7 @@ cdef inline void learn_noise(
     for p in range(LINE):
         steps[p] = adagrad_step(opt.prediction_squares + first_word + p, steps[p], opt.vector_rate)
     for p in range(LINE):
-        move_row(run + p * width, 1, steps[p], work.rows + p * width, width)
+        move_row(run + p * width, 0, steps[p], work.rows + p * width, width)
     slots = net.bias + first_word
     store(slots, muladd(load(steps), bias_gradient, load(slots)))
 
@@ -201,11 +202,12 @@ cdef inline void learn_targets(
     for p in range(block.count):
         steps[p] = errors[p] * errors[p] * dot(work.h + p * width, work.h + p * width, width)
     for p in range(block.count):
-        steps[p] = adagrad_step(opt.prediction_squares + block.targets[p], steps[p], opt.vector_rate)
+        word = block.targets[p]
+        steps[p] = adagrad_step(opt.prediction_squares + word, steps[p], opt.vector_rate)
     for p in range(block.count):
         word = block.targets[p]
         move_row(
-            net.prediction + word * width, 1 - steps[p] * opt.decay, steps[p] * errors[p],
+            net.prediction + word * width, steps[p] * opt.decay, steps[p] * errors[p],
             work.h + p * width, width,
         )
         net.bias[word] += steps[p] * errors[p]
@@ -266,7 +268,7 @@ cdef inline void learn_histories(
         )
     for j in range(count):
         move_row(
-            net.history + words[j] * width, 1 - steps[j] * opt.decay, steps[j],
+            net.history + words[j] * width, steps[j] * opt.decay, steps[j],
             gradients + j * width, width,
         )
 

@@ -1,7 +1,7 @@
 """The constructor's arguments, checked."""
 
 import codecs
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from .._checks import real_number, whole_number
@@ -79,6 +79,10 @@ class Config:
     @classmethod
     def of(cls, model: Any) -> "Config":
         return cls(**{field.name: getattr(model, field.name) for field in fields(cls)})
+
+    def overridden(self, **values: Any) -> "Config":
+        """With each value that is not None."""
+        return replace(self, **{name: v for name, v in values.items() if v is not None})
 
     def __post_init__(self) -> None:
         for name, span in (_WHOLE_NUMBERS | _OPTIONAL_WHOLE_NUMBERS).items():

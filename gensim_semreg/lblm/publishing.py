@@ -17,7 +17,7 @@ from .._arrays import Counts, Floats
 from ..corpus import FIRST_WORD, Vocabulary
 from .weights import Weights
 
-_LARGEST_VALUE = 1e4
+_LARGEST_VALUE = 10_000
 
 
 @dataclass
@@ -39,6 +39,8 @@ class Publication:
 
     def adopt_edits(self, vocabulary: Vocabulary, weights: Weights) -> int:
         """Copy changed rows into the history vectors; returns how many there were."""
+        if len(self._given_locks()) > 1:
+            self.wv.vectors_lockf = self.row_locks()
         rows = self._rows(vocabulary.words)
         words = np.flatnonzero(rows >= 0)
         if not len(words):
@@ -74,7 +76,7 @@ class Publication:
             words += [wv.index_to_key[i] for i in others.tolist()]
             vectors = np.concatenate([vectors, wv.vectors[others]])
             rows = np.concatenate([rows, others])
-        locks = np.asarray(getattr(wv, "vectors_lockf", [1]), np.float32).ravel()
+        locks = self._given_locks()
         if len(locks) != 1:
             locks = np.append(self.row_locks(), np.float32(1))[rows]
         attributes = {
@@ -102,7 +104,7 @@ class Publication:
             "wv.words": pack_words(wv.index_to_key),
             "wv.vectors": np.asarray(wv.vectors, np.float32),
             "wv.counts": np.append(counts, np.zeros(len(wv) - len(counts))).astype(np.int64),
-            "wv.locks": np.asarray(getattr(wv, "vectors_lockf", [1]), np.float32).ravel(),
+            "wv.locks": self._given_locks(),
             "wv.attributes": pack_words([json.dumps(others)]),
             "wv.fingerprints": self.fingerprints,
         }
@@ -130,13 +132,17 @@ class Publication:
             return np.full(len(words), -1)
         return np.array([self.wv.key_to_index.get(word, -1) for word in words], np.int64)
 
+    def _given_locks(self) -> Floats:
+        return np.asarray(getattr(self.wv, "vectors_lockf", [1]), np.float32).ravel()
+
     def row_locks(self) -> Floats:
-        locks = np.asarray(getattr(self.wv, "vectors_lockf", [1]), np.float32).ravel()
+        """One for each row of `wv`. Keys added since the locks were set are free."""
+        locks = self._given_locks()
         if not np.all((locks >= 0) & (locks <= 10)):
             raise ValueError("wv.vectors_lockf must hold numbers from 0 to 10")
         if len(locks) == 1:
             return np.repeat(locks, len(self.wv))
-        if not len(self.fingerprints) <= len(locks) <= len(self.wv):
+        if not min(len(self.fingerprints), len(self.wv)) <= len(locks) <= len(self.wv):
             raise ValueError(
                 f"wv.vectors_lockf has {len(locks):,} values; it needs one for all words, or one "
                 f"for each of the {len(self.wv):,} in wv"
@@ -147,9 +153,8 @@ class Publication:
 def check_usable(vectors: Floats, words: list[str]) -> None:
     unusable = np.flatnonzero(~(np.abs(vectors) <= _LARGEST_VALUE).all(axis=1))
     if len(unusable):
-        raise ValueError(
-            f"the vector of {words[unusable[0]]!r} holds NaN or a value beyond {_LARGEST_VALUE:,.0f}"
-        )
+        word = words[unusable[0]]
+        raise ValueError(f"the vector of {word!r} holds NaN or a value beyond {_LARGEST_VALUE:,}")
 
 
 def _index_of(words: list[str]) -> dict[str, int]:

@@ -139,7 +139,7 @@ def _shuffled_blocks(
     """(starts, counts) of blocks that cover the joined stretches, but for their lookbacks."""
     ends = np.cumsum([len(ids) for ids in stretches], dtype=np.int64)
     each = [
-        np.arange(end - len(ids) + lookback, end, kernels.BLOCK_SIZE, np.int64)
+        np.arange(end - len(ids) + lookback, end, kernels.BLOCK_SIZE, dtype=np.int64)
         for ids, end in zip(stretches, ends.tolist(), strict=True)
     ]
     starts = np.concatenate(each)

@@ -1,7 +1,7 @@
 """The model's parameters, in the padded tables that kernels work on."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -63,6 +63,8 @@ class Weights:
             tables = [_copied(archive.array(prefix + n, np.float16, *shape)) for n, shape in named]
             tables += [aligned_zeros((0,))] * len(_SQUARES)
         weights = cls(config.vector_size, config.maxent_order, *tables)
+        if not all(np.all(squares >= 1) for squares in tables[len(_PARAMETERS) :]):
+            raise ValueError("its sums of squares are below their starting value")
         _ = weights.network  # checks the size of the hash table
         return weights
 
@@ -73,7 +75,7 @@ class Weights:
 
     @cached_property
     def network(self) -> "kernels.Network":
-        tables = (getattr(self, name) for name in _PARAMETERS)
+        tables = self.history, self.prediction, self.bias, self.scales, self.maxent
         return kernels.Network(*tables, self.size, self.maxent_order)
 
     @property
@@ -90,7 +92,8 @@ class Weights:
         return sum(getattr(self, name).nbytes for name in _PARAMETERS)
 
     def copy(self) -> "Weights":
-        return replace(self, **{n: _copied(getattr(self, n)) for n in _PARAMETERS + _SQUARES})
+        tables = (_copied(getattr(self, name)) for name in _PARAMETERS + _SQUARES)
+        return Weights(self.size, self.maxent_order, *tables)
 
     def writable(self) -> "Weights":
         """These weights, or a copy in memory if they are mapped."""

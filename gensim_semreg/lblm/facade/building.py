@@ -1,7 +1,6 @@
 """gensim's vocabulary methods, and setting vectors before training."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -77,8 +76,7 @@ class Building(Core):
             raise RuntimeError("there are no counts to choose from: call scan_vocab first")
         if not isinstance(seen, WordCounts):
             seen = WordCounts.from_mapping(seen)
-        given = {"min_count": min_count, "sample": sample}
-        config = replace(config, **{name: v for name, v in given.items() if v is not None})
+        config = config.overridden(min_count=min_count, sample=sample)
         least = effective_min_count(
             seen, config.min_count, config.max_vocab_size, config.max_final_vocab
         )

@@ -78,7 +78,7 @@ class Core(Word2Vec):
         return {name: value for name, value in vars(self).items() if name not in _UNPICKLED}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.Lock(), _laid_thesaurus=None)
+        self.__dict__.update(state, _lock=threading.Lock(), _laid_thesaurus=None)
         self.load = call_on_class_only
 
     def _config(self) -> Config:

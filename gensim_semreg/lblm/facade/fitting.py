@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
@@ -80,9 +80,9 @@ class Fitting(Storage):
                 "build_vocab, pass epochs=model.epochs, total_examples=model.corpus_count"
             )
         self._trainable_weights()
-        rates = {"alpha": start_alpha, "min_alpha": end_alpha}
-        given = {name: rate for name, rate in rates.items() if rate is not None}
-        config = replace(self._config(), epochs=epochs, compute_loss=compute_loss, **given)
+        config = self._config().overridden(
+            epochs=epochs, compute_loss=compute_loss, alpha=start_alpha, min_alpha=end_alpha
+        )
         watchers = Watchers(callbacks, validation, patience, checkpoint, report_delay)
         with Spool(self._source(corpus_iterable, corpus_file), config.workers) as spool:
             return self._start_run(spool, config, watchers)
@@ -118,7 +118,7 @@ class Fitting(Storage):
         if self._features is not None and corpus not in self._counted_corpora:
             self._features.count(spool, self._vocabulary, config.workers)
             self._counted_corpora.append(corpus)
-        vars(self).update(vars(config))
+        self.__dict__.update(vars(config))
         self.running_training_loss = 0.0
         self.train_count += 1
         return self._finish_run(run, spool, config, watchers)

@@ -78,8 +78,8 @@ class Storage(Core):
             "has_thesaurus": self.thesaurus is not None,
             "run": None if run is None or slim else run.facts(),
         }
-        arrays = {"words": pack_words(vocabulary.words), "counts": vocabulary.counts}
-        arrays |= self._publication.to_arrays()
+        arrays = self._publication.to_arrays()
+        arrays["words"], arrays["counts"] = pack_words(vocabulary.words), vocabulary.counts
         if weights is not None:
             arrays |= weights.to_arrays("", slim)
         if self.thesaurus is not None:

@@ -1,0 +1,118 @@
+"""Every form of a corpus gives the words that `str.split` gives."""
+
+import bz2
+import gzip
+import lzma
+import pickle
+from collections import Counter
+
+import numpy as np
+import pytest
+from gensim.models.word2vec import LineSentence
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gensim_semreg.corpus import Source, Spool, Vocabulary, count_words
+from gensim_semreg.corpus.prose import Prose
+from gensim_semreg.corpus.shards import reading_shards
+
+SENTENCES = [["the", "café", "is", "open"], ["a", "<unk>", "antidisestablishmentarian"], ["the"]]
+TEXT = "".join(" ".join(sentence) + "\n" for sentence in SENTENCES)
+
+
+def read_back(corpus, **options):
+    with Spool(Source.of(corpus, **options), 2) as spool:
+        vocabulary = Vocabulary.select(spool.counts, 1)
+        ids = spool.read(0, spool.size, vocabulary.numbering(spool.counts))
+    sentences = np.split(ids, np.flatnonzero(ids == 0) + 1)[:-1]
+    return [[vocabulary.words[i - 2] for i in sentence[:-1]] for sentence in sentences]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "encoding"),
+    [
+        ("plain.txt", TEXT.encode(), "utf-8"),
+        ("bom.txt", TEXT.encode("utf-8-sig"), "utf-8"),
+        ("windows.txt", TEXT.replace("\n", "\r\n\r\n").encode(), "utf-8"),
+        ("mac.txt", TEXT.replace("\n", "\r").encode(), "utf-8"),
+        ("unended.txt", TEXT.strip().encode(), "utf-8"),
+        ("nbsp.txt", TEXT.replace(" ", "\u00a0").encode(), "utf-8"),
+        ("ideographic.txt", TEXT.replace(" ", "\u3000\t").encode(), "utf-8"),
+        ("latin.txt", TEXT.encode("latin-1"), "latin-1"),
+        ("wide.txt", TEXT.encode("utf-16"), "utf-16"),
+        ("a.txt.gz", gzip.compress(TEXT.encode(), mtime=0), "utf-8"),
+        ("a.txt.bz2", bz2.compress(TEXT.encode()), "utf-8"),
+        ("a.txt.xz", lzma.compress(TEXT.encode()), "utf-8"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_files_as_people_save_them(tmp_path, name, content, encoding):
+    path = tmp_path / name
+    path.write_bytes(content)
+    for corpus in path, str(path), tmp_path, [path], path.as_uri(), LineSentence(str(path)):
+        assert read_back(corpus, encoding=encoding) == SENTENCES
+
+
+def test_iterables():
+    for corpus in SENTENCES, iter(SENTENCES), map(tuple, SENTENCES), map(iter, [[], *SENTENCES]):
+        assert read_back(corpus) == SENTENCES
+
+
+@given(
+    text=st.text(st.sampled_from("ab \n\r\t\x1c\x85\xa0\u2003\u2028\u3000\x00é語😀"), max_size=200),
+    block=st.integers(1, 40),
+)
+def test_blocks_of_any_size_split_as_str_split_does(tmp_path_factory, text, block):
+    path = tmp_path_factory.getbasetemp() / "blocks.txt"
+    path.write_bytes(text.encode())
+    found = []
+    with reading_shards(Source.of(path), 1, block_bytes=block) as shards:
+        for shard in shards:
+            words = ["\n", *shard.words()]
+            found += [words[i] for i in shard.ids]
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    expected = [token for line in lines for token in [*line.split(), "\n"]]
+    assert " ".join(found).strip("\n ") == " ".join(expected).strip("\n ")
+
+
+@given(content=st.binary(max_size=60))
+def test_any_bytes_are_read_rightly_or_refused(tmp_path_factory, content):
+    path = tmp_path_factory.getbasetemp() / "bytes.txt"
+    path.write_bytes(content)
+    try:
+        expected = Counter(content.decode("utf-8-sig").split())
+    except UnicodeDecodeError:
+        with pytest.raises(ValueError, match="encoding="):
+            count_words(path)
+    else:
+        assert dict(count_words(path)) == expected
+
+
+def test_many_distinct_words_are_counted_and_pickle():
+    words = [f"w{n}" * (1 + n % 5) for n in np.random.default_rng(0).integers(20_000, size=60_000)]
+    counts = count_words([words])
+    assert dict(counts) == dict(pickle.loads(pickle.dumps(counts))) == Counter(words)
+
+
+def test_bad_bytes_are_located(tmp_path):
+    path = tmp_path / "corpus.txt"
+    path.write_bytes(b"fine\nfine\ncaf\xe9\n")
+    with pytest.raises(ValueError, match=r"corpus.txt, line 3.*encoding="):
+        count_words(path)
+
+
+def test_a_cut_archive_is_an_error(tmp_path):
+    path = tmp_path / "corpus.gz"
+    path.write_bytes(gzip.compress(TEXT.encode() * 100)[:-12])
+    with pytest.raises(ValueError, match=r"corpus\.gz: cannot unpack"):
+        count_words(path)
+
+
+def test_prose_is_split_across_wrapped_lines(tmp_path):
+    path = tmp_path / "book.txt"
+    path.write_text("A Title\n\nMr. Ng didn’t pay\n$3.50, alas. Well-known हिन्दी!\n", "utf-8")
+    assert list(Prose("en").split(Source.of(path)).sentences) == [
+        ["a", "title"],
+        ["mr", ".", "ng", "didn't", "pay", "$", "3.50", ",", "alas", "."],
+        ["well-known", "हिन्दी", "!"],
+    ]
