@@ -4,15 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .joint import JointVectors as JointVectors
     from .evaluation import evaluate_opposites as evaluate_opposites
     from .evaluation import evaluate_separation as evaluate_separation
+    from .exports import export_solr as export_solr
+    from .exports import export_vectors as export_vectors
+    from .joint import JointVectors as JointVectors
     from .lblm import SemRegLBLM as SemRegLBLM
-    from .semantics import specialize as specialize
-    from .thesaurus import Thesaurus as Thesaurus
+    from .loading import load_vectors as load_vectors
     from .patterns import Pattern as Pattern
     from .patterns import PatternVectors as PatternVectors
     from .patterns import discover_patterns as discover_patterns
+    from .semantics import specialize as specialize
+    from .thesaurus import Thesaurus as Thesaurus
+
+__version__ = "0.1.0"
 
 # Names load on first use, so that `gensim-semreg --help` does not wait for gensim.
 _HOMES = {
@@ -23,6 +28,9 @@ _HOMES = {
     "Thesaurus": "thesaurus",
     "evaluate_opposites": "evaluation",
     "evaluate_separation": "evaluation",
+    "export_solr": "exports",
+    "export_vectors": "exports",
+    "load_vectors": "loading",
     "specialize": "semantics",
     "discover_patterns": "patterns",
 }

@@ -1,0 +1,67 @@
+"""`similar`, `opposite`, `score` and `predict`."""
+
+from argparse import Namespace
+from itertools import tee
+
+from ...corpus import Source
+from ...corpus.prose import texts
+from ...lblm import SemRegLBLM
+from ...loading import load_model
+from ...lookups import spelling, word_queries
+from .. import options
+from ..options import given
+from ..paths import Input
+from ..reports import Report, Table
+from .inputs import as_model, open_vectors, refuse, typed_or_piped
+
+
+def similar(args: Namespace) -> Report:
+    return _rankings(args, "similar")
+
+
+def opposite(args: Namespace) -> Report:
+    return _rankings(args, "opposite")
+
+
+def _rankings(args: Namespace, relation: str) -> Table:
+    vectors = open_vectors(args, args.vectors)
+    rank = getattr(word_queries(vectors), f"most_{relation}")
+    rows = [
+        (word, *found)
+        for word in typed_or_piped(args)
+        for found in rank(spelling(vectors, word), **given(args, "topn"))
+    ]
+    return Table(("word", relation, "similarity"), rows)
+
+
+def score(args: Namespace) -> Report:
+    model, normalize = as_model(args, load_model(args.model)), not args.fast
+    if args.perplexity:
+        return {"perplexity": model.perplexity(args.text, normalize=normalize)}
+    if not args.show_text:
+        return Table(("score",), zip(model.iter_scores(args.text, normalize=normalize)))
+    shown, lines = tee(map(str, texts(Source.of(args.text, None, model.encoding), False)))
+    scores = model.iter_scores((_text(model, line) for line in lines), normalize=normalize)
+    return Table(("score", "text"), zip(scores, shown, strict=True))
+
+
+def predict(args: Namespace) -> Report:
+    if not args.generate:
+        refuse(args, [*options.SAMPLING, "seed"], "without --generate")
+    model, contexts = as_model(args, load_model(args.model)), list(typed_or_piped(args))
+    if not any(isinstance(word, Input) for word in args.words):
+        contexts = [" ".join(contexts)]
+    keywords = given(args, "topn", "seed", *options.SAMPLING)
+    if args.generate:
+        drawn = [(c, " ".join(model.generate(_text(model, c), **keywords))) for c in contexts]
+        return Table(("context", "continuation"), drawn)
+    rows = [
+        (context, *found)
+        for context in contexts
+        for found in model.predict_output_word(_text(model, context), **keywords)
+    ]
+    return Table(("context", "next", "probability"), rows)
+
+
+def _text(model: SemRegLBLM, line: str) -> str | list[str]:
+    return line if model.prose else line.split()

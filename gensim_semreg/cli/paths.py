@@ -1,0 +1,84 @@
+"""The files that a command reads and writes, standard input among them."""
+
+import re
+import shutil
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+_SCRATCH_PREFIX = "gensim-semreg-input-"
+_STANDARD_INPUT = "standard input"
+_STANDARD_INPUT_COPY = re.compile(rf"\S*{_SCRATCH_PREFIX}\w+[/\\](?={_STANDARD_INPUT})")
+
+Kind = TypeVar("Kind")
+
+
+class Input(str):
+    """A path, a URL or "-". It is no `Path`, which would fold a URL's two slashes into one."""
+
+    def __fspath__(self) -> str:
+        return str(self)
+
+
+class Output(str):
+    """A path or URL that is checked before any work is done."""
+
+
+def check_outputs(args: Namespace) -> None:
+    for output in _all_of(Output, args):
+        from .._files import check_writable  # loads smart_open, which --help has no use for
+
+        if output == "-":
+            raise ValueError("the output must be a file, not standard output")
+        for source in _all_of(Input, args):
+            if _holds(source, output):
+                raise ValueError(f"{output} is an input of this command: write to another file")
+        check_writable(output)
+
+
+@contextmanager
+def standard_input_as_a_file(args: Namespace) -> Iterator[None]:
+    """Put a copy in place of "-", so that piped text is read by the same code as a file."""
+    uses = _all_of(Input, args).count(Input("-"))
+    if uses > 1:
+        raise ValueError("standard input (-) can stand for only one file")
+    if not uses:
+        yield
+        return
+    if sys.stdin.isatty():
+        print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX) as folder:
+        copy = Path(folder, _STANDARD_INPUT)
+        with copy.open("wb") as target:
+            shutil.copyfileobj(sys.stdin.buffer, target)
+
+        def replaced(value: object) -> object:
+            if isinstance(value, list):
+                return list(map(replaced, value))
+            return Input(copy) if isinstance(value, Input) and value == "-" else value
+
+        vars(args).update({name: replaced(value) for name, value in vars(args).items()})
+        yield
+
+
+def without_scratch_folder(message: str) -> str:
+    return _STANDARD_INPUT_COPY.sub("", message)
+
+
+def _all_of(kind: type[Kind], args: Namespace) -> list[Kind]:
+    lists = (value if isinstance(value, list) else [value] for value in vars(args).values())
+    return [value for values in lists for value in values if isinstance(value, kind)]
+
+
+def _holds(source: str, output: str) -> bool:
+    """Whether writing `output` would replace `source`, or a file in that folder."""
+    if "://" in output:
+        return source == output
+    read, written = Path(source).expanduser(), Path(output).expanduser()
+    if not (read.exists() and written.exists()):
+        return False
+    return read.samefile(written) or read.resolve() in written.resolve().parents

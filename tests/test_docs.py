@@ -1,0 +1,61 @@
+"""Runs the manual: each page's examples in order, in an empty folder."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+import types
+from pathlib import Path
+
+import pytest
+
+import gensim_semreg
+from gensim_semreg.cli import main
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Other pages' shell examples need data that is not in the repository.
+PAGES_WITH_SHELL_EXAMPLES = {"README.md", "getting-started.md", "command-line.md", "recipes.md"}
+BLOCK = re.compile(r"^( *)```(\w+)\n(.*?)^\1```", re.S | re.M)
+
+
+def examples(page):
+    """(language, code). Blank lines before the code make tracebacks give the page's line."""
+    text = page.read_text(encoding="utf-8")
+    for block in BLOCK.finditer(text):
+        indent, language, code = block.groups()
+        is_shell = language == "sh" and page.name in PAGES_WITH_SHELL_EXAMPLES
+        if language == "python" or (is_shell and "pip install" not in code):
+            lines_before = "\n" * text.count("\n", 0, block.start(3))
+            yield language, lines_before + re.sub(f"(?m)^{indent}", "", code)
+
+
+def run_shell(code):
+    lines = [line for line in code.replace("\\\n", "").splitlines() if line]
+    if all(re.fullmatch(r"gensim-semreg [^|<>$*]*", line) for line in lines):
+        for line in lines:  # in this process, which saves importing gensim for each
+            assert main(shlex.split(line, comments=True)[1:]) == 0, line
+        return
+    if sys.platform == "win32" or not shutil.which("bash"):
+        pytest.skip("the example needs bash")
+    command = f'gensim-semreg() {{ {shlex.quote(sys.executable)} -m gensim_semreg "$@"; }}\n'
+    environment = os.environ | {
+        "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
+        "PYTHONPATH": str(Path(gensim_semreg.__file__).parents[1]),
+    }
+    subprocess.run(["bash", "-euo", "pipefail", "-c", command + code], check=True, env=environment)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if any(examples(p))], ids=lambda p: p.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    script = types.ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", script)
+    for language, code in examples(page):
+        if language == "python":
+            exec(compile(code, str(page), "exec"), vars(script))
+        else:
+            run_shell(code)
