@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# Checks the committed tree as users get it, outside the checkout.
+#
+#   scripts/check_packages.sh [install] [clang] [arm]      (all three by default)
+#
+# install  The sdist, a wheel built from it and a git URL each run the demo in a new venv,
+#          for each interpreter in PYTHONS.
+# clang    Builds with Clang, and runs the kernel tests.
+# arm      Cross-compiles for 64-bit Arm, and runs the kernel tests under emulation. Needs
+#          micromamba, and Debian's gcc-aarch64-linux-gnu and qemu-user.
+set -euo pipefail
+
+repository=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
+read -ra pythons <<< "${PYTHONS:-python3.10 python3.13}"
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+
+git clone --quiet "$repository" clone
+python3 -m venv tools
+tools/bin/pip install build Cython setuptools
+tools/bin/python -m build --sdist --outdir dist clone > build.log 2>&1 || { cat build.log; exit 1; }
+sdist=$(echo "$work"/dist/*.tar.gz)
+
+run_demo() {
+    local python=$1 package=$2
+    "$python" -m venv --clear venv
+    venv/bin/pip install "$package"
+    venv/bin/gensim-semreg demo > demo.txt
+    grep -q "^opposites" demo.txt
+    echo "ok: $(venv/bin/python --version), ${package##*/}"
+}
+
+check_install() {
+    for python in "${pythons[@]}"; do
+        run_demo "$python" "$sdist"
+        rm -rf wheels
+        venv/bin/pip wheel --no-deps --no-cache-dir --wheel-dir wheels "$sdist"
+        run_demo "$python" wheels/*.whl
+        run_demo "$python" "git+file://$work/clone"
+    done
+}
+
+check_clang() {
+    python3 -m venv --clear venv
+    CC=clang LDSHARED="clang -shared" venv/bin/pip install --no-cache-dir "$sdist"
+    venv/bin/pip install pytest hypothesis
+    grep -qa "clang version" venv/lib/*/site-packages/gensim_semreg/_native/kernels_baseline*
+    venv/bin/pytest -q clone/tests/test_kernels*.py
+    echo "ok: Clang"
+}
+
+check_arm() {
+    local version source=$work/arm-source
+    version=$(python3 -c 'import sysconfig; print(sysconfig.get_python_version())')
+    micromamba create --yes --quiet --prefix "$work/arm" --platform linux-aarch64 \
+        --channel conda-forge "python=$version"
+    git clone --quiet clone "$source"
+    tools/bin/python -c 'import sys, tomllib
+print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"], sep="\n")' \
+        < clone/pyproject.toml > requirements.txt
+    tools/bin/pip install --target "arm/lib/python$version/site-packages" --only-binary :all: \
+        --platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64 \
+        --requirement requirements.txt pytest hypothesis
+    (
+        cd "$source"
+        CC=aarch64-linux-gnu-gcc LDSHARED="aarch64-linux-gnu-gcc -shared" \
+            CFLAGS="-I$work/arm/include/python$version" SETUPTOOLS_EXT_SUFFIX=.so \
+            _PYTHON_HOST_PLATFORM=linux-aarch64 \
+            "$work/tools/bin/python" setup.py --quiet build_ext --inplace
+        qemu-aarch64 -L /usr/aarch64-linux-gnu "$work/arm/bin/python" \
+            -m pytest -q tests/test_kernels*.py
+    )
+    echo "ok: Arm under qemu-user"
+}
+
+(($#)) || set -- install clang arm
+for check; do
+    "check_$check"
+done
