@@ -17,7 +17,9 @@ cdef extern from *:
     """
     #if defined(_MSC_VER)
     #include <intrin.h>
-    static int lowest_bit(unsigned __int64 x) { unsigned long i; _BitScanForward64(&i, x); return i; }
+    static int lowest_bit(unsigned __int64 x) {
+        unsigned long i; _BitScanForward64(&i, x); return i;
+    }
     #else
     #define lowest_bit __builtin_ctzll
     #endif

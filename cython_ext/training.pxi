@@ -318,7 +318,7 @@ def learn(
 ):
     """Train on blocks: block b predicts counts[b] ids from starts[b], against the noise runs[b].
 
-    `masks` holds MASK_CHOICES + width dropout factors, or is None. Returns the loss if it is wanted.
+    `masks` holds MASK_CHOICES + width dropout factors, or is None. Returns the loss, if wanted.
     """
     cdef Net net = network.net
     cdef Optimiser opt
