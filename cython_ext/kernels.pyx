@@ -1,7 +1,7 @@
 # Every SIMD kernel. setup.py compiles this file once for each instruction set.
 cimport cython
 from libc.math cimport exp, log, log1p, sqrtf
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t, uintptr_t
+from libc.stdint cimport int32_t, int64_t, uint64_t, uintptr_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
@@ -9,7 +9,7 @@ cimport simd
 from simd cimport (
     LINE, TILE, add, add_scaled, divide, dot, exponential, flush_denormals, line, load, maximum,
     mix, mul, muladd, prefetch, prefetch_far, prefetch_row, restore_denormals, root, splat, store,
-    sub, total, transpose4,
+    sub, transpose4,
 )
 
 import numpy as np

@@ -21,8 +21,7 @@ cdef struct Optimiser:
     const float* locks
     const float* offsets
     float* masks  # NULL without dropout
-    float noise_weight, vector_rate, scale_rate, decay
-    float maxent_rates[MAX_CONTEXTS]
+    float noise_weight, vector_rate, scale_rate, maxent_rate, decay
     Py_ssize_t runs
 
 cdef struct Work:
@@ -183,7 +182,7 @@ cdef inline void learn_noise(
         bias_gradient = add(bias_gradient, errors)
         for n in range(net.contexts):
             slots = feature(net, block.hashes[p * net.contexts + n], first_word)
-            store(slots, muladd(splat(opt.maxent_rates[n]), errors, load(slots)))
+            store(slots, muladd(splat(opt.maxent_rate), errors, load(slots)))
     for p in range(LINE):
         steps[p] = dot(work.rows + p * width, work.rows + p * width, width)
     for p in range(LINE):
@@ -212,9 +211,7 @@ cdef inline void learn_targets(
         )
         net.bias[word] += steps[p] * errors[p]
         for n in range(net.contexts):
-            feature(net, block.hashes[p * net.contexts + n], word)[0] += (
-                opt.maxent_rates[n] * errors[p]
-            )
+            feature(net, block.hashes[p * net.contexts + n], word)[0] += opt.maxent_rate * errors[p]
 
 
 cdef inline void scale_gradients(const Net* net, const Work* work, float* gradients) noexcept nogil:
@@ -308,7 +305,7 @@ def learn(
     const float[::1] locks,
     const float[::1] offsets,
     const float[::1] masks,
-    const float[::1] maxent_rates,
+    float maxent_rate,
     float noise_weight,
     float vector_rate,
     float scale_rate,
@@ -326,10 +323,8 @@ def learn(
     opt.scale_squares, opt.locks, opt.offsets = &scale_squares[0, 0], &locks[0], &offsets[0]
     opt.masks = NULL if masks is None else <float*>&masks[0]
     opt.noise_weight, opt.runs, opt.decay = noise_weight, runs.shape[1], decay
-    opt.vector_rate, opt.scale_rate = vector_rate, scale_rate
+    opt.vector_rate, opt.scale_rate, opt.maxent_rate = vector_rate, scale_rate, maxent_rate
     cdef Py_ssize_t b, p, blocks = starts.shape[0]
-    for p in range(net.contexts):
-        opt.maxent_rates[p] = maxent_rates[p]
 
     cdef Arena arena
     cdef Py_ssize_t block_floats = (BLOCK + 1) * net.width, scale_floats = net.window * net.width

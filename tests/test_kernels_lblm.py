@@ -45,7 +45,7 @@ def learn(kernels, tables, size, order, ids, first, runs, **changes):
         "locks": np.ones(rows, np.float32),
         "offsets": np.linspace(-1, 1, rows, dtype=np.float32),
         "masks": None,
-        "maxent_rates": np.full(16, STEP, np.float32),
+        "maxent_rate": STEP,
         "noise_weight": 0.6,
         "vector_rate": STEP * 2**20,
         "scale_rate": STEP * 2**20,

@@ -53,7 +53,7 @@ def learn(
     locks: Floats,
     offsets: Floats,
     masks: Floats | None,
-    maxent_rates: Floats,
+    maxent_rate: float,
     noise_weight: float,
     vector_rate: float,
     scale_rate: float,

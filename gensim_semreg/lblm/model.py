@@ -84,7 +84,7 @@ class SemRegLBLM(Building, Fitting, Queries):
         maxent_size: int | None = None,
         maxent_rate: float = 1.0,
         dropout: float = 0.0,
-        weight_decay: float = 0.0,
+        weight_decay: float = 0.03,
         blend_vectors: bool = True,
         encoding: str = "utf-8",
         prose: bool | str = False,

@@ -19,7 +19,7 @@ from .weights import Weights
 _VECTOR_RATE = 1.0
 _SCALE_RATE = 0.1
 _MAXENT_RATE = 0.2
-_LONGER_CONTEXT_RATIO = 0.75
+_WARM_UP = 0.03  # the share of a run in which rates rise: AdaGrad's first steps overshoot
 
 _WORK_PER_JOB = 1 << 24  # positions x floats in a row x noise runs: about 20 ms
 _FEWEST_JOBS = 32  # lets the rate fall smoothly, and threads share a small corpus
@@ -94,8 +94,7 @@ class Trainer:
         stretches = [self._read(start, rng) for start in job.starts.tolist()]
         starts, counts = _shuffled_blocks(stretches, weights.lookback, rng)
         alpha = config.alpha + (config.min_alpha - config.alpha) * job.run_done
-        rate = alpha / DEFAULT_ALPHA
-        maxent_rates = _MAXENT_RATE * _LONGER_CONTEXT_RATIO ** np.arange(weights.maxent_order)
+        rate = alpha / DEFAULT_ALPHA * min(job.run_done / _WARM_UP, 1)
         seed = int(rng.integers(1 << 62))
         loss = kernels.learn(
             weights.network,
@@ -109,7 +108,7 @@ class Trainer:
             locks=self.locks,
             offsets=self.noise.offsets,
             masks=_dropout_masks(config.dropout, weights.history.shape[1], rng),
-            maxent_rates=(rate * config.maxent_rate * maxent_rates).astype(np.float32),
+            maxent_rate=rate * config.maxent_rate * _MAXENT_RATE,
             noise_weight=self.noise.weight,
             vector_rate=rate * _VECTOR_RATE,
             scale_rate=rate * _SCALE_RATE,

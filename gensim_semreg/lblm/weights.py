@@ -17,7 +17,6 @@ from .config import Config
 
 PADDING_BIAS = -1e4  # gives the ids that only fill the last run no probability
 _START_LENGTH = 0.3
-_SLOTS_PER_FEATURE = 1.5
 _AUTOMATIC_SLOTS = (1 << 10, 1 << 28)
 _SLOTS_PER_JOB = 1 << 22
 _PARAMETERS = ("history", "prediction", "bias", "scales", "maxent")
@@ -137,7 +136,8 @@ def table_slots(config: Config, tokens: int) -> int:
     if config.maxent_order < 2:
         return LINE
     fewest, most = _AUTOMATIC_SLOTS
-    automatic = min(max(_SLOTS_PER_FEATURE * tokens * (config.maxent_order - 1), fewest), most)
+    # Distinct n-grams grow more slowly than the text does.
+    automatic = min(max(32 * (tokens * (config.maxent_order - 1)) ** 0.82, fewest), most)
     return max(1 << (int(config.maxent_size or automatic) - 1).bit_length(), LINE)
 
 
