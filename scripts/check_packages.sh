@@ -19,7 +19,7 @@ export PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 
 git clone --quiet "$repository" clone
 python3 -m venv tools
-tools/bin/pip install build Cython setuptools
+tools/bin/pip install --upgrade build Cython setuptools
 tools/bin/python -m build --sdist --outdir dist clone > build.log 2>&1 || { cat build.log; exit 1; }
 sdist=$(echo "$work"/dist/*.tar.gz)
 

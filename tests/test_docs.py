@@ -1,5 +1,7 @@
 """Runs the manual: each page's examples in order, in an empty folder."""
 
+import ast
+import inspect
 import os
 import re
 import shlex
@@ -8,12 +10,15 @@ import subprocess
 import sys
 import sysconfig
 import types
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 import gensim_semreg
 from gensim_semreg.cli import main
+from gensim_semreg.cli.parser import COMMANDS
+from gensim_semreg.semantics import SemanticSettings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -59,3 +64,34 @@ def test_examples_run(page, tmp_path, monkeypatch):
             exec(compile(code, str(page), "exec"), vars(script))
         else:
             run_shell(code)
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda p: p.name)
+def test_links_lead_somewhere(page):
+    text = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", text):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_reference_has_every_public_name_and_the_models_defaults():
+    text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    assert [name for name in gensim_semreg.__all__ if f"`{name}(" not in text] == []
+    documented = {
+        name: ast.literal_eval(default)
+        for names, default in re.findall(r"(?m)^\| (`[\w`, ]+`) \| `([^`]+)` \|", text)
+        for name in re.findall(r"\w+", names)
+    }
+    arguments = inspect.signature(gensim_semreg.SemRegLBLM).parameters
+    defaults = {name: argument.default for name, argument in arguments.items()}
+    for name in "sentences", "corpus_file", "semantics":
+        del defaults[name]
+    assert documented == defaults | asdict(SemanticSettings())
+
+
+def test_every_command_has_a_section():
+    headings = re.findall(r"(?m)^## (.*)", (ROOT / "docs/command-line.md").read_text("utf-8"))
+    assert set(COMMANDS) <= set(", ".join(headings).split(", "))

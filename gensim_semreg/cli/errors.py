@@ -7,7 +7,15 @@ from contextlib import contextmanager
 from .paths import without_scratch_folder
 from .reports import printable
 
-_SELF_EXPLAINING = (ValueError, TypeError, OSError, ImportError, LookupError, RuntimeError)
+_SELF_EXPLAINING = (
+    ValueError,
+    TypeError,
+    OSError,
+    ImportError,
+    LookupError,
+    RuntimeError,
+    MemoryError,
+)
 # `min_count=5`, `format="csv"` and `validation=` between words, or `window must ...`
 _KEYWORD = re.compile(r"(?<= )(\w+)=(True)?|^(\w+)(?= (?:must|needs) )")
 
@@ -21,7 +29,7 @@ def one_line(error: Exception, options: Collection[str]) -> str:
         message = f"{error.filename}: {error.strerror}"
     elif isinstance(error, KeyError) and error.args:
         message = str(error.args[0])
-    elif isinstance(error, _SELF_EXPLAINING):
+    elif isinstance(error, _SELF_EXPLAINING) and str(error):
         message = _with_flags(str(error), {name: flag(name) for name in {*options, "compute_loss"}})
     else:
         message = f"{type(error).__name__}: {error}"
