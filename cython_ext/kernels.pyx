@@ -8,8 +8,8 @@ from libc.string cimport memcpy, memset
 cimport simd
 from simd cimport (
     LINE, TILE, add, add_scaled, divide, dot, exponential, flush_denormals, line, load, maximum,
-    mix, mul, muladd, prefetch, prefetch_far, prefetch_row, restore_denormals, root, splat, store,
-    sub, transpose4,
+    mix, mul, muladd, prefetch, prefetch_far, prefetch_row, restore_denormals, root, sigmoid, splat,
+    store, sub, transpose4,
 )
 
 import numpy as np

@@ -40,7 +40,3 @@ cdef inline void transpose_run(const float* rows, Py_ssize_t width, float* colum
     for i in range(0, LINE, 4):
         for d in range(0, width, 4):
             transpose4(rows + i * width + d, width, columns + d * LINE + i, LINE)
-
-
-cdef inline line sigmoid(line x) noexcept nogil:
-    return divide(splat(1), add(splat(1), exponential(sub(splat(0), x))))

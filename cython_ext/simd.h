@@ -162,6 +162,10 @@ INLINE line line_exp(line x) {
     return line_mul(series, power);
 }
 
+INLINE line line_sigmoid(line x) {
+    return line_div(splat(1.0f), line_add(splat(1.0f), line_exp(line_sub(splat(0.0f), x))));
+}
+
 /* 0: baseline only; 1: AVX2 too; 2: AVX-512 too. Call it from the baseline build. */
 #if defined(_M_X64)
 __declspec(dllimport) int __stdcall IsProcessorFeaturePresent(unsigned long feature);

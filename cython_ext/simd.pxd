@@ -23,6 +23,7 @@ cdef extern from "simd.h" nogil:
     line muladd "line_fma"(line a, line b, line c)
     line root "line_sqrt"(line x)
     line exponential "line_exp"(line x)
+    line sigmoid "line_sigmoid"(line x)
     float total "line_sum"(line x)
     void prefetch(const void* p)
     void prefetch_far(const void* p)

@@ -43,7 +43,8 @@ class Archive:
 
     def words(self, name: str) -> list[str]:
         packed = self.array(name, np.uint8, None).tobytes()
-        return [word.decode() for word in packed.split(_WORD_END)[:-1]]
+        text, end = (part.decode(errors="surrogateescape") for part in (packed, _WORD_END))
+        return text.split(end)[:-1]
 
 
 def pack_words(words: Sequence[str]) -> NDArray[np.uint8]:

@@ -5,6 +5,7 @@ table is centred and half whitened, and the second is then rotated onto the firs
 """
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from .._arrays import Floats
 
@@ -14,6 +15,11 @@ _GUIDE_WORDS = 20_000  # the commonest, whose vectors are the best trained
 
 
 def blended(history: Floats, prediction: Floats) -> Floats:
+    with threadpool_limits(1):  # BLAS rounds differently on different numbers of threads
+        return _blended(history, prediction)
+
+
+def _blended(history: Floats, prediction: Floats) -> Floats:
     guides = slice(max(min(len(history) // 2, _GUIDE_WORDS), 1))
     history_mean, history_map = _evening_out(history[guides])
     prediction_mean, prediction_map = _evening_out(prediction[guides])
