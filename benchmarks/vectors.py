@@ -15,7 +15,13 @@ from .harness import sentences_of, table
 from .workspace import Workspace
 
 WORDNET = {"thesaurus": "wordnet", "keep_thesaurus_words": True}
-PAPER = {"window": 2, "negative": 10, "maxent_size": 10**8, "blend_vectors": False}
+PAPER = {
+    "window": 2,
+    "negative": 10,
+    "maxent_size": 10**8,
+    "weight_decay": 0,
+    "blend_vectors": False,
+}
 PAPER_OBJECTIVE = WORDNET | {
     "semantic_coupling": 1, "semantic_margin": None, "semantic_repulsion": 0,
     "semantic_spreading": False,

@@ -11,7 +11,6 @@ from ..._progress import logger
 from ...corpus import FIRST_WORD, Corpus, Vocabulary, WordCounts
 from ...corpus.spool import counts_of
 from ...corpus.vocabulary import TrimRule, effective_min_count, kept_words
-from ...patterns import PatternFeatures
 from ..noise import survival_chances
 from ..publishing import Publication, check_usable
 from ..weights import Weights, memory_needs, table_slots
@@ -169,8 +168,7 @@ class Building(Core):
         self._regulariser(vocabulary)  # a thesaurus that matches nothing fails before training
         self._weights = Weights.without_words(config).grown(0, vocabulary.counts, config)
         self._vocabulary, self._run, self._is_trained = vocabulary, None, False
-        self._features = None if self.patterns is None else PatternFeatures(self.patterns)
-        self._counted_corpora, self.history = [], []
+        self._features, self._counted_corpora, self.history = None, [], []
         self._publication = Publication.empty(config.vector_size, self._publication.wv)
         self._publication.stale = True
 

@@ -8,11 +8,13 @@ from typing import Any, TypeVar
 import numpy as np
 from gensim.models.callbacks import CallbackAny2Vec
 
+from ..._arrays import Ids
 from ..._checks import whole_number
 from ..._files import PathLike, check_writable
 from ..._progress import logger
 from ...corpus import BOUNDARY, FIRST_WORD, Corpus, Spool
 from ...corpus.encoding import id_chunks
+from ...patterns import PatternFeatures
 from ..config import Config
 from ..noise import Noise
 from ..run import Epoch, Run
@@ -114,27 +116,32 @@ class Fitting(Storage):
         run = Run(spool.checksum, watchers.patience, self._validation_ids(watchers.validation))
         if config.alpha > self.min_alpha_yet_reached:
             logger.warning("Effective 'alpha' higher than previous training cycles")
-        corpus = [spool.checksum, self._vocabulary.size]
-        if self._features is not None and corpus not in self._counted_corpora:
-            self._features.count(spool, self._vocabulary, config.workers)
-            self._counted_corpora.append(corpus)
+        self._count_patterns(spool, config.workers)
         self.__dict__.update(vars(config))
         self.running_training_loss = 0.0
         self.train_count += 1
         return self._finish_run(run, spool, config, watchers)
 
+    def _count_patterns(self, spool: Spool, workers: int) -> None:
+        """Once for each corpus, however often it is trained on."""
+        if self.patterns is None:
+            self._features, self._counted_corpora = None, []
+        elif (corpus := [spool.checksum, self._vocabulary.size]) not in self._counted_corpora:
+            self._features = self._features or PatternFeatures(self.patterns)
+            self._features.count(spool, self._vocabulary, workers)
+            self._counted_corpora.append(corpus)
+
     def _finish_run(
         self, run: Run, spool: Spool, config: Config, watchers: Watchers
     ) -> tuple[int, int]:
         self._run = run
-        numbering = self._vocabulary.numbering(spool.counts)
         self.add_lifecycle_event("train", msg=f"training {self} with {config.workers} workers")
         watchers.tell("on_train_begin", self)
         epochs: list[Epoch] = []
         while run.epochs_done < config.epochs and not run.is_out_of_patience:
             watchers.tell("on_epoch_begin", self)
             if watchers.callbacks or not epochs:  # only then can a user have touched wv
-                trainer = self._trainer(spool, numbering, config)
+                trainer = self._trainer(spool, config)
             epochs.append(self._train_epoch(run, trainer, watchers.report_delay))
             if watchers.checkpoint is not None:
                 self._write(watchers.checkpoint)
@@ -142,6 +149,7 @@ class Fitting(Storage):
         if run.best_weights is not None and run.best_epoch < run.epochs_done:
             logger.info("keeping the weights of epoch %i, the best", run.best_epoch - 1)
             self._weights, self._publication.stale = run.best_weights, True
+        numbering = self._vocabulary.numbering(spool.counts)
         calibrate(self._trainable_weights(), spool, numbering, config.workers)
         self._run, self.min_alpha_yet_reached = None, config.min_alpha
         _ = self.wv  # now, for those who hold it
@@ -154,7 +162,7 @@ class Fitting(Storage):
         watchers.tell("on_train_end", self)
         return words, raw_words
 
-    def _trainer(self, spool: Spool, numbering: Any, config: Config) -> Trainer:
+    def _trainer(self, spool: Spool, config: Config) -> Trainer:
         weights, vocabulary = self._trainable_weights(), self._vocabulary
         self._adopt_edits()
         locks = np.ones(len(weights.history), np.float32)
@@ -166,7 +174,7 @@ class Fitting(Storage):
             if regulariser:
                 regulariser.pull(weights.history[word_ids], locks[word_ids], share, rate, seed)
 
-        noise = Noise(vocabulary.counts, config)
+        numbering, noise = vocabulary.numbering(spool.counts), Noise(vocabulary.counts, config)
         return Trainer(weights, spool, numbering, noise, config, locks, pull)
 
     def _train_epoch(self, run: Run, trainer: Trainer, report_delay: float) -> Epoch:
@@ -192,7 +200,7 @@ class Fitting(Storage):
         self.history.append(Epoch(len(self.history) + 1, words, seconds, shown_loss, perplexity))
         return self.history[-1]
 
-    def _validation_ids(self, validation: Corpus | None) -> Any:
+    def _validation_ids(self, validation: Corpus | None) -> Ids | None:
         if validation is None:
             return None
         chunks = list(id_chunks(self._source(validation), self._vocabulary))
