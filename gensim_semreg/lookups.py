@@ -13,6 +13,7 @@ from .lblm import SemRegLBLM
 from .loading import Vectors, as_keyed_vectors
 from .patterns.queries import WordQueries
 from .thesaurus.lines import malformed
+from .thesaurus.matching import match, vocabulary_of
 
 
 class DenseQueries(WordQueries):
@@ -31,7 +32,9 @@ class DenseQueries(WordQueries):
         return np.einsum("ij,ij->i", unit_rows(vectors[first]), unit_rows(vectors[second]))
 
     def _why_missing(self, word: str) -> str:
-        return f"{word!r} is not in the vocabulary"
+        place = match([word], vocabulary_of(self))[0]
+        hint = "" if place < 0 else f", which has {self.index_to_key[place]!r}"
+        return f"{word!r} is not in the vocabulary{hint}"
 
 
 def word_queries(vectors: Vectors) -> WordQueries:

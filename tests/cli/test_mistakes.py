@@ -79,6 +79,11 @@ def test_a_pickle_is_opened_only_by_name(shell, saved):
     assert found == shell.json("similar", saved, "good")
 
 
+def test_an_unknown_word_is_shown_its_near_spelling(shell):
+    Path("v.txt").write_text("new_york 1 0\nparis 0 1\n")
+    assert "which has 'new_york'" in shell.error("similar", "v.txt", "New York")
+
+
 def test_ctrl_c_is_quiet_and_keeps_the_old_model(shell, news, monkeypatch):
     def interrupt(*_, **__):
         raise KeyboardInterrupt
