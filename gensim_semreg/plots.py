@@ -62,7 +62,8 @@ def plot_cosines(
         ):
             if len(cosines):
                 shares = 100 * np.histogram(cosines.clip(-1, 1), _BINS)[0] / len(cosines)
-                axes.stairs(shares, _BINS, fill=True, alpha=0.55, color=color, label=label)
+                look = {"facecolor": (color, 0.35), "edgecolor": color, "linewidth": 1.3}
+                axes.stairs(shares, _BINS, fill=True, label=label, **look)
         axes.set(xlabel="cosine", ylabel="% of pairs", xlim=(-1, 1), xticks=np.linspace(-1, 1, 5))
         axes.set_title(title, **_AS_TEXT)
     figure.legend(
