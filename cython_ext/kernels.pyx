@@ -1,6 +1,6 @@
 # Every SIMD kernel. setup.py compiles this file once for each instruction set.
 cimport cython
-from libc.math cimport exp, log, log1p, sqrtf
+from libc.math cimport copysignf, exp, log, log1p, sqrtf
 from libc.stdint cimport int32_t, int64_t, uint64_t, uintptr_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset

@@ -147,7 +147,7 @@ def evaluate_separation(vectors: Any, thesaurus: Thesaurus | PathLike) -> Separa
     units = padded(unit_rows(vectors.vectors))
 
     def cosines(rows: Ids) -> Floats:
-        return kernels.pair_dots(units, *np.ascontiguousarray(rows.T))
+        return kernels.pair_dots(units, *rows.T)
 
     drawn = np.random.default_rng(0).choice(np.unique(pairs), (_RANDOM_PAIRS, 2))
     random = drawn[drawn[:, 0] != drawn[:, 1]]

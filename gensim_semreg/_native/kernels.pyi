@@ -11,16 +11,15 @@ RIVAL_COUNT: int
 GAIN_LEVELLING: float
 
 class Relations:
-    def __init__(self, matrix: Any, margin: float, repulsion: float) -> None: ...
+    def __init__(self, matrix: Any, margin: float, repulsion: float, slack: float) -> None: ...
     def visit(
         self,
         words: Ids,
-        rates: Floats,
+        steps: Floats,
+        rivals: Ids,
         table: Floats,
-        bridges: Floats,
         anchors: Floats,
         holds: Floats,
-        rivals: Ids,
     ) -> None: ...
 
 def pair_dots(table: Floats, first: Ids, second: Ids) -> Floats: ...

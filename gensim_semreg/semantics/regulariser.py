@@ -1,86 +1,86 @@
 """The one regulariser of joint training and of `specialize`."""
 
-import threading
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from .._arrays import Floats, aligned_zeros, padded
-from .._native import kernels
-from .._parallel import run_all
+from .._arrays import Floats
+from .._progress import logger
 from ..thesaurus import Thesaurus
-from ..thesaurus.graph import distinct_pairs
-from ..thesaurus.matching import examples, match
+from .coupling import Coupling
+from .layout import Layout
+from .objective import objective
+from .overlay import Overlay
 from .settings import SemanticSettings
+from .spreading import spread
 
-SWEEPS = 16
+# Long first steps carry polarity far in few sweeps; short last ones let the words settle.
+SWEEP_RATES = np.linspace(6.3, 0.5, 10).tolist()
+BLUR, POLAR_SHARPNESS = 2.0, 3.5  # noise for a unit vector, and how much less a polar word gets
+_JITTER = 1e-3
+_LEAST_WEIGHT = 1e-6
 
 
 class Regulariser:
-    """A thesaurus laid over a vocabulary. Its words that the vocabulary lacks are bridges."""
+    """Turns the vectors of `words`, commonest first, toward synonyms and away from antonyms."""
 
-    def __init__(self, thesaurus: Thesaurus, words: Sequence[str], settings: SemanticSettings):
-        self.settings, self.words = settings, words
-        graph = thesaurus.graph
-        places = match(graph.words, words)
-        missing = np.flatnonzero(places < 0)
-        if len(missing) == len(places):
-            raise ValueError(f"no word of the thesaurus is in the vocabulary: {examples(graph.words)}")
-        self.bridge_words = [graph.words[i] for i in missing.tolist()]
-        places[missing] = len(words) + np.arange(len(missing))
-        pairs, weights = graph.training_pairs()
-        pairs, weights = distinct_pairs(places[pairs], weights)
-        count = len(words) + len(missing)
-        half = sparse.csr_array((weights, pairs.T), (count, count))
-        self.matrix = half + half.T
-        self.covered = np.flatnonzero(np.diff(self.matrix.indptr)).astype(np.int32)
-        margin = 2 if settings.semantic_margin is None else settings.semantic_margin
-        self.relations = kernels.Relations(self.matrix, margin, settings.semantic_repulsion)
-        self._bridges: Floats | None = None
-        self._lock = threading.Lock()
+    def __init__(
+        self, thesaurus: Thesaurus, words: Sequence[str], settings: SemanticSettings
+    ) -> None:
+        self._settings = settings
+        self._overlay = overlay = Overlay.of(thesaurus.graph, words)
+        self._coupling = Coupling(overlay, settings) if settings.semantic_coupling else None
+        logger.info(
+            "thesaurus: %i pairs relate %i of %i vocabulary words, and %i other words",
+            overlay.matrix.nnz // 2,
+            np.count_nonzero(overlay.masses[: len(words)]),
+            len(words),
+            len(overlay.bridge_words),
+        )
 
     def publish(
         self, vectors: Floats, *, frozen: NDArray[np.bool_] | None, workers: int, seed: int
     ) -> tuple[list[str], Floats]:
-        count, size = vectors.shape
-        random = np.random.default_rng(seed)
-        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-        anchors = padded(vectors / np.maximum(lengths, 1e-15))
-        table = padded(anchors, self.matrix.shape[0])
-        table[count:, :size] = random.random((len(table) - count, size), np.float32) - 0.5
-        weight = self.settings.semantic_weight * (1 - self.settings.semantic_coupling)
-        moving = np.diff(self.matrix.indptr) > 0
-        moving[:count] &= weight > 0 and (True if frozen is None else ~frozen)
-        words = np.flatnonzero(moving).astype(np.int32)
-        holds = np.full(count, 0.3 / (weight or 1), np.float32)
-        for rate in np.linspace(2, 0.3, SWEEPS):
-            rivals = random.choice(self.covered, 4096)
+        """The extra words, and new vectors for the words and then for those.
 
-            def visit(part):
-                rates = np.full(len(part), rate, np.float32)
-                self.relations.visit(part, rates, table, table[:0], anchors, holds, rivals)
-
-            run_all(visit, np.array_split(words, 8), workers)
-        result = table[:, :size]
-        result[:count] = np.where(moving[:count, None], result[:count] * lengths, vectors)
-        if self.settings.keep_thesaurus_words:
-            return self.bridge_words, result.copy()
-        return [], result[:count].copy()
+        A word keeps the length of its vector, and the vector itself if nothing moves it.
+        """
+        settings, overlay, count = self._settings, self._overlay, len(vectors)
+        weight = settings.semantic_weight * (1 - settings.semantic_coupling)
+        extra_words = list(overlay.bridge_words) if settings.keep_thesaurus_words else []
+        free = np.ones(len(overlay.masses), bool)
+        free[:count] = weight >= _LEAST_WEIGHT and (frozen is None or ~frozen)
+        if not free[: count + len(extra_words)].any():
+            return [], vectors.copy()
+        layout = Layout.of(vectors, free, workers, seed)
+        self._fit(layout, max(weight, _LEAST_WEIGHT))
+        if settings.semantic_spreading and free[:count].any():
+            spread(layout, overlay, min(weight, 1))
+        # Near copies of their few partners, a dictionary's bridges would top every search.
+        kept = np.arange(count, count + len(extra_words))
+        layout.shake(kept, BLUR * overlay.breadth / (1 + POLAR_SHARPNESS * overlay.polarity[kept]))
+        return extra_words, layout.rescaled(vectors, count + len(extra_words))
 
     def pull(self, table: Floats, locks: Floats, share: float, rate: float, seed: int) -> None:
-        strength = self.settings.semantic_weight * self.settings.semantic_coupling
-        if not strength:
-            return
-        count = len(self.words)
-        with self._lock:
-            if self._bridges is None:
-                self._bridges = aligned_zeros((len(self.bridge_words), table.shape[1]))
-        random = np.random.default_rng(seed)
-        visits = int(20 * share * len(self.covered) + random.random())
-        words = self.covered.take(random.integers(len(self.covered)) + np.arange(visits), mode="wrap")
-        rates = np.where(words < count, locks.take(words, mode="clip") * min(strength * rate, 2), 1)
-        words, rates = words[rates > 0], rates[rates > 0].astype(np.float32)
-        rivals = random.choice(self.covered, 256)
-        self.relations.visit(words, rates, table[:count], self._bridges, table, rates[:0], rivals)
+        """Do `share` of a run's joint training on a padded table, in place, from any thread.
+
+        `locks` scales each row's steps, and `rate` all of them.
+        """
+        if self._coupling is not None:
+            self._coupling.pull(table, locks, share, rate, seed)
+
+    def _fit(self, layout: Layout, weight: float) -> None:
+        overlay, count = self._overlay, len(self._overlay.words)
+        ids = np.flatnonzero(layout.free & (overlay.masses > 0)).astype(np.int32)
+        words, bridges = ids[ids < count], ids[ids >= count]
+        layout.shake(words[overlay.polarity[words] > 0], _JITTER)  # parts identical antonyms
+        layout.shake(np.arange(count, len(layout.table)), 1.0)
+        ids = np.concatenate([bridges, words])  # bridges need a direction before they pull
+        holds = overlay.holds / np.float32(weight)
+        held = np.pad(holds, (0, len(overlay.bridge_words)))[ids]
+        inertia = overlay.masses[ids] + held
+        relations = objective(overlay.matrix, self._settings, overlay.breadth, layout.size)
+        for rate in SWEEP_RATES:
+            steps = 1 / np.maximum(inertia / rate, held)  # never past the anchor
+            layout.sweep(relations, ids, steps, holds, rivals=overlay.matrix.indices)

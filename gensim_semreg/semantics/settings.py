@@ -23,7 +23,7 @@ class SemanticSettings:
 
     semantic_weight: float = 1.0  # of the relations against the text; 0 turns them off
     semantic_coupling: float = 0.0  # 0: they act on the published copy alone; 1: on one table
-    semantic_margin: float | None = 0.9  # the cosine at which a pair is pulled no further
+    semantic_margin: float | None = 1.0  # the cosine at which the pull on a pair ends
     semantic_repulsion: float = 1.0  # of random pairs toward cosine 0
     semantic_spreading: bool = True  # to the inflected, derived and similar words
     keep_thesaurus_words: bool = False

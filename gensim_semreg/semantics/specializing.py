@@ -28,7 +28,9 @@ def specialize(
     """
     checked = SemanticSettings(**settings)
     if checked.semantic_coupling:
-        raise ValueError("semantic_coupling is for joint training: specialize has no model to train")
+        raise ValueError(
+            "semantic_coupling is for joint training: specialize has no model to train"
+        )
     workers, seed = worker_count(workers), whole_number("seed", seed, 0)
     source = getattr(keyed_vectors, "wv", keyed_vectors)
     if not isinstance(source, KeyedVectors):

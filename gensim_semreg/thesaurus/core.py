@@ -12,10 +12,11 @@ from .._archive import Archive
 from .._checks import real_number
 from .._files import PathLike
 from . import formats
+from .expansion import expand
 from .graph import MAX_WEIGHT, Graph, GraphBuilder
 from .lists import read_list
 from .matching import Coverage, folded, match, vocabulary_of
-from .wordnet import Wordnet, expand
+from .wordnet import Wordnet
 
 _ARRAY_PREFIX = "thesaurus."
 

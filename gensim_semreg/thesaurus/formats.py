@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import IO
 
 from .._files import PathLike, is_compressed, is_url, writing_text
+from .expansion import expand
 from .graph import Graph
 from .lmf import read_lmf
 from .mythes import read_mythes
 from .princeton import read_princeton
 from .solr import read_solr, write_solr
 from .tables import read_table, write_table
-from .wordnet import expand
 
 _READERS: dict[str, Callable[[PathLike, str | None], Graph]] = {
     "csv": lambda path, encoding: read_table(path, encoding or "utf-8"),

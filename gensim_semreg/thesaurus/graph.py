@@ -65,6 +65,10 @@ class Graph:
         words = list(compress(self.words, used.tolist()))
         return Graph(words, new_ids[pairs], self.weights[kept], members)
 
+    def pruned(self) -> "Graph":
+        """Without the words that have no relation."""
+        return self.restricted(np.ones(len(self.words), bool))
+
     def training_pairs(self) -> tuple[Ids, Floats]:
         """The pairs, and for each member of a large group a few partners spread over it."""
         if not len(self.members):
@@ -136,7 +140,7 @@ class GraphBuilder:
             *distinct_pairs(pairs, np.array(self._weights, np.float32)),
             np.array(members, np.int32).reshape(-1, 2),
         )
-        return graph.restricted(np.ones(len(graph.words), bool))
+        return graph.pruned()
 
     def _id(self, word: str) -> int:
         return self._ids.setdefault(word, len(self._ids))

@@ -9,7 +9,6 @@ from .wordnet import Wordnet, WordnetBuilder
 MAX_DEPTH = 100
 _KINDS = {
     "verb_group": "similar",
-    "causes": "entails",
     "pertainym": "derivation",
     "participle": "derivation",
     **dict.fromkeys(["anto_gradable", "anto_simple", "anto_converse"], "antonym"),

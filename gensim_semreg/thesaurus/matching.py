@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress, repeat
 from typing import Any
 from unicodedata import normalize
@@ -16,7 +17,7 @@ _EXAMPLES = 10
 
 def folded(words: Iterable[str]) -> Iterator[str]:
     """The spellings without their differences of case, Unicode form, and space or underscore."""
-    composed = map(normalize, repeat("NFKC"), words)
+    composed = map(partial(normalize, "NFKC"), words)
     return map(str.replace, map(str.casefold, composed), repeat(" "), repeat("_"))
 
 

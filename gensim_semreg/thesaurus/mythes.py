@@ -12,7 +12,16 @@ _HEADWORD = re.compile(r"(.*)\|\s*([0-9]{1,9})\s*")
 _NOTE = re.compile(r"\(([^()]*)\)")
 # The format leaves notes to each dictionary. These are the starts of the ones that mark a relation.
 _WEIGHTS = {
-    -1.0: ("antonym", "antónim", "antônim", "antonim", "gegenteil", "gegenwort", "антоним", "антонім"),
+    -1.0: (
+        "antonym",
+        "antónim",
+        "antônim",
+        "antonim",
+        "gegenteil",
+        "gegenwort",
+        "антоним",
+        "антонім",
+    ),
     0.2: ("generic term", "oberbegriff", "unterbegriff", "pojęcie nadrzędne", "nadpomenka"),
     0.4: ("related term",),
     0.6: ("similar term", "podobny"),

@@ -15,9 +15,6 @@ _POINTERS = {
     "$": "similar",  # verb group
     "^": "also",
     "@": "hypernym",
-    "=": "attribute",
-    "*": "entails",
-    ">": "entails",  # cause
     "+": "derivation",
     "\\": "derivation",  # pertainym
     "<": "derivation",  # participle

@@ -1,23 +1,23 @@
-"""A wordnet's senses and links, their one expansion into word pairs, and the shipped table."""
+"""A wordnet's senses and links, and the shipped table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
-from scipy import sparse
 
 from .._archive import Archive, pack_words
-from .._arrays import Floats, Ids
+from .._arrays import Ids
 from .._files import PathLike, replacing
-from .graph import LARGEST_LISTED_GROUP, Graph, distinct_pairs
 
 SHIPPED_TABLE = Path(__file__).with_name("wordnet.npz")
 
-SYNSET_LINKS = ("antonym", "similar", "also", "hypernym", "attribute", "entails")
+SYNSET_LINKS = ("antonym", "similar", "also", "hypernym")
 SENSE_LINKS = ("antonym", "also", "derivation")
 
-W = dict(syn=1.0, similar=0.6, also=0.4, hypernym=0.3, attribute=0.1, entails=0.2, derivation=0.6, ant=1.0, antset=0.6, antsat=0.3, antsatsat=0.0, anthypo=0.15, antder=0.3, rank=0.3, crowd=0.0, sib=0.0, derset=0.0, antalso=0.0, verb=1.0, antrank=0.1)
+Name = TypeVar("Name")
+_NamedLinks = list[tuple[object, object]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,9 @@ class Wordnet:
         columns |= {f"synset.{kind}": links.T for kind, links in self.synset_links.items()}
         columns |= {f"sense.{kind}": links.T for kind, links in self.sense_links.items()}
         # Differences are small numbers, which pack far better.
-        steps = {name: np.diff(ids, prepend=np.int32(0)).copy() for name, ids in columns.items()}
+        steps: dict[str, Any] = {
+            name: np.diff(ids, prepend=np.int32(0)).copy() for name, ids in columns.items()
+        }
         with replacing(path) as draft, draft.open("wb") as stream:
             np.savez_compressed(stream, spellings=pack_words(self.words), **steps)
 
@@ -63,8 +65,8 @@ class WordnetBuilder:
 
     def __init__(self) -> None:
         self.senses: dict[object, tuple[object, str, int]] = {}  # to (synset, word, rank)
-        self.synset_links: dict[str, list[tuple[object, object]]] = {k: [] for k in SYNSET_LINKS}
-        self.sense_links: dict[str, list[tuple[object, object]]] = {k: [] for k in SENSE_LINKS}
+        self.synset_links: dict[str, _NamedLinks] = {k: [] for k in SYNSET_LINKS}
+        self.sense_links: dict[str, _NamedLinks] = {k: [] for k in SENSE_LINKS}
 
     def link_synsets(self, kind: str, source: object, target: object) -> None:
         if kind in self.synset_links:
@@ -84,59 +86,20 @@ class WordnetBuilder:
             np.array([words[word] for _, word, _ in rows], np.int32),
             np.array([synsets[synset] for synset, _, _ in rows], np.int32),
             np.array([rank for _, _, rank in rows], np.int32),
-            {k: _resolved(links, synsets, k == "hypernym") for k, links in self.synset_links.items()},
-            {k: _resolved(links, senses, False) for k, links in self.sense_links.items()},
+            _resolved(self.synset_links, synsets),
+            _resolved(self.sense_links, senses),
         )
 
 
-def _numbered(names):
+def _numbered(names: Iterable[Name]) -> dict[Name, int]:
     return {name: i for i, name in enumerate(dict.fromkeys(names))}
 
 
-def _resolved(links, ids, directed):
+def _resolved(links: dict[str, _NamedLinks], ids: dict[object, int]) -> dict[str, Ids]:
     """Each link once, as numbers. A link that leads out of the file is dropped."""
-    rows = np.array([(ids[a], ids[b]) for a, b in links if a in ids and b in ids], np.int32).reshape(-1, 2)
-    return np.unique(rows if directed else np.sort(rows, axis=1), axis=0)
-
-
-def expand(net: Wordnet) -> Graph:
-    sizes = np.bincount(net.sense_synsets).astype(np.int32)
-    starts = np.cumsum(sizes, dtype=np.int32) - sizes
-    n = len(sizes)
-    common = ((1 + net.sense_ranks) ** -W["rank"]).astype(np.float32)
-    acommon = ((1 + net.sense_ranks) ** -W["antrank"]).astype(np.float32)
-    P, Wt = [], []
-    def senses(a, b, w):
-        c = common if np.max(w, initial=0) > 0 else acommon
-        P.append(np.column_stack([net.sense_words[a], net.sense_words[b]])); Wt.append((w * c[a] * c[b]).astype(np.float32))
-    def syn(links, w):
-        if np.all(w == 0): return
-        a, b = links.T
-        counts = sizes[a] * sizes[b]
-        link = np.repeat(np.arange(len(a), dtype=np.int32), counts)
-        place = np.arange(len(link), dtype=np.int32) - (np.cumsum(counts, dtype=np.int32) - counts)[link]
-        q, r = np.divmod(place, sizes[b][link])
-        senses(starts[a][link] + q, starts[b][link] + r, np.broadcast_to(w, len(a))[link])
-    def M(links, sym=True):
-        m = sparse.csr_array((np.ones(len(links), np.float32), links.T), (n, n))
-        return m + m.T if sym else m
-    def L(m): return np.column_stack(m.nonzero())
-    own = np.flatnonzero(sizes > 1)
-    syn(np.column_stack([own, own]), W["syn"])
-    S = net.synset_links
-    for k in ("similar", "also", "attribute", "entails"): syn(S[k], W[k])
-    h = S["hypernym"]; kids = np.bincount(h[:, 1], minlength=n)
-    syn(h, W["hypernym"] * kids[h[:, 1]] ** -W["crowd"])
-    senses(*net.sense_links["derivation"].T, W["derivation"])
-    senses(*net.sense_links["also"].T, W["also"])
-    senses(*net.sense_links["antonym"].T, -W["ant"])
-    A = M(np.concatenate([S["antonym"], net.sense_synsets[net.sense_links["antonym"]]]))
-    Sim, H, D = M(S["similar"]), M(h, False), M(net.sense_synsets[net.sense_links["derivation"]])
-    syn(L(sparse.triu(A)), -W["antset"])
-    syn(L(Sim @ A), -W["antsat"])
-    syn(L(sparse.triu(Sim @ A @ Sim)), -W["antsatsat"])
-    syn(L(H @ A), -W["anthypo"])
-    syn(L(D @ A), -W["antder"])
-    syn(L(M(S["also"]) @ A), -W["antalso"])
-    syn(L(sparse.triu(D)), W["derset"])
-    return Graph(net.words, *distinct_pairs(np.concatenate(P), np.concatenate(Wt))).restricted(np.ones(len(net.words), bool))
+    resolved = {}
+    for kind, named in links.items():
+        known = [(ids[a], ids[b]) for a, b in named if a in ids and b in ids]
+        rows = np.array(known, np.int32).reshape(-1, 2)
+        resolved[kind] = np.unique(rows if kind == "hypernym" else np.sort(rows, axis=1), axis=0)
+    return resolved

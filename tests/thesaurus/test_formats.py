@@ -145,7 +145,9 @@ def test_any_words_survive_saving(folder, name, pairs):
     saved = Thesaurus(pairs)
     saved.save(folder / name)
     loaded = Thesaurus.load(folder / name)
-    assert {w: loaded.related(w) for w in loaded.words} == {w: saved.related(w) for w in saved.words}
+    assert {w: loaded.related(w) for w in loaded.words} == {
+        w: saved.related(w) for w in saved.words
+    }
 
 
 def test_a_saved_table_holds_no_formula(tmp_path):
