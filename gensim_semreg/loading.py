@@ -37,7 +37,8 @@ def load_vectors(
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
     if format == "keyedvectors":
         return _unpickled(path)
-    kind = _kind(path) if format is None else None
+    # A pipe would lose the bytes that `_kind` reads.
+    kind = None if format or Path(path).is_fifo() else _kind(path)
     if kind in _PATTERN_KINDS:
         return _PATTERN_KINDS[kind].load(path)
     if kind is not None:

@@ -16,6 +16,7 @@ _SELF_EXPLAINING = (
     RuntimeError,
     MemoryError,
 )
+_ADVISED = ("validation", "compute_loss")  # options of train that other commands point to
 # `min_count=5`, `format="csv"` and `validation=` between words, or `window must ...`
 _KEYWORD = re.compile(r"(?<= )(\w+)=(True)?|^(\w+)(?= (?:must|needs) )")
 
@@ -30,7 +31,7 @@ def one_line(error: Exception, options: Collection[str]) -> str:
     elif isinstance(error, KeyError) and error.args:
         message = str(error.args[0])
     elif isinstance(error, _SELF_EXPLAINING) and str(error):
-        message = _with_flags(str(error), {name: flag(name) for name in {*options, "compute_loss"}})
+        message = _with_flags(str(error), {name: flag(name) for name in {*options, *_ADVISED}})
     else:
         message = f"{type(error).__name__}: {error}"
     return printable(" ".join(without_scratch_folder(message).splitlines()))

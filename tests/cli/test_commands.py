@@ -1,6 +1,7 @@
 """Each command gives what the library call that it wraps gives."""
 
 import re
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -156,6 +157,19 @@ def test_pattern_and_joint_vectors_are_built_and_queried(shell, news, saved, mod
         assert shell.json(*building, *extra)["words"] == len(vectors)
         found = [row["similarity"] for row in shell.json("similar", "v", "police")]
         assert found == approx([value for _, value in vectors.most_similar("police")], abs=1e-5)
+
+
+def test_tuned_pattern_vectors_are_evaluated_and_exported(shell, news):
+    sparse = PatternVectors(news, min_count=2)
+    words = sparse.index_to_key[:40]
+    lines = (f"{a} {b} {sparse.similarity(a, b):.3f}\n" for a, b in combinations(words, 2))
+    pairs = write("pairs.txt", "".join(lines))
+    expected = sparse.tuned(pairs)
+    report = shell.json("patterns", news, "--min-count", 2, "--tune", pairs, "-o", "v")
+    assert report.items() >= vars(expected.settings).items()
+    found = shell.json("evaluate", "v", "--pairs", pairs)["pairs"]["pearson"]
+    assert found == approx(expected.evaluate_word_pairs(pairs)[0][0])
+    assert shell.json("export", "v", "-o", "v.bin")["words"] == len(expected)
 
 
 def test_thesaurus_merges_in_order_and_converts(shell, saved):

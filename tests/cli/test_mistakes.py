@@ -23,6 +23,7 @@ from gensim_semreg.cli.parser import COMMANDS
         ("train NEWS -o m --patience 2", "--patience needs --validation"),
         ("train NEWS -o m --semantic-weight 2", "without --thesaurus"),
         ("train NEWS -o m --encoding klingon", "klingon"),
+        ("train NEWS -o m --language german", "--language takes a code"),
         ("train NEWS -o m --resume", "needs --checkpoint"),
         ("train NEWS -o m --resume --checkpoint c --epochs 9", "--epochs has no effect"),
         ("train NEWS -o m --thesaurus NEWS", "pass --thesaurus-format as"),

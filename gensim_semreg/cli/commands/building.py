@@ -35,8 +35,7 @@ def _trained(args: Namespace) -> SemRegLBLM:
     if args.pretrained:
         start = as_keyed_vectors(open_vectors(args, args.pretrained))
         keywords = {"pretrained": start, "vector_size": start.vector_size} | keywords
-    prose = args.language or args.prose
-    return SemRegLBLM(args.corpus, thesaurus=thesaurus, prose=prose, **keywords)
+    return SemRegLBLM(args.corpus, thesaurus=thesaurus, prose=_prose(args), **keywords)
 
 
 def _resumed(args: Namespace) -> SemRegLBLM:
@@ -84,8 +83,16 @@ def _pattern_vectors(args: Namespace) -> Report:
     return {"output": args.output} | description(vectors)
 
 
+def _prose(args: Namespace) -> bool | str:
+    try:
+        Prose.of(args.language or args.prose)
+    except ValueError:
+        raise ValueError(f"--language takes a code such as de, not {args.language!r}") from None
+    return args.language or args.prose
+
+
 def _corpus(args: Namespace) -> Any:
-    prose = Prose.of(args.language or args.prose)
+    prose = Prose.of(_prose(args))
     if prose is None:
         return args.corpus
     return prose.split(Source.of(args.corpus, encoding=encoding(args))).sentences
