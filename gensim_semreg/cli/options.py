@@ -45,7 +45,7 @@ MONITORING: Keywords = {
 }
 SEMANTICS: Keywords = {
     "semantic_weight": (float, "of the thesaurus against the text"),
-    "semantic_margin": (float, "the cosine at which a pair is pulled no further"),
+    "semantic_margin": (float, "the cosine at which the pull on a pair ends"),
     "semantic_repulsion": (float, "of random pairs toward cosine 0"),
     "semantic_spreading": (bool, "reach inflected, derived and similar words"),
     "keep_thesaurus_words": (bool, "add the thesaurus words that the vocabulary lacks"),
