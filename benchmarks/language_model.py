@@ -19,7 +19,6 @@ Sentences = list[list[str]]
 RARE = "<rare>"  # KenLM keeps <unk> for itself
 
 # Chosen on the validation file.
-_TRIGRAM = {"window": 2, "epochs": 10, "negative": 64, "dropout": 0.25, "maxent_rate": 0.5}
 PTB_BEST = {
     "vector_size": 200, "window": 15, "epochs": 20, "negative": 32, "dropout": 0.4,
     "weight_decay": 0.1, "maxent_order": 4, "maxent_rate": 0.2,
@@ -30,8 +29,8 @@ _PTB_ROWS = [
     ("The same with max-ent", EQUAL_WORK, ""),
     ("Trigram, the paper's settings", {"window": 2, "negative": 50, "maxent_order": 0}, "164"),
     ("The same with max-ent", {"window": 2, "negative": 50, "maxent_size": 10**8}, "143"),
-    ("Trigram, tuned", _TRIGRAM | {"maxent_order": 0}, ""),
-    ("The same with max-ent", _TRIGRAM, ""),
+    ("Trigram, otherwise at defaults", {"window": 2, "maxent_order": 0}, ""),
+    ("The same with max-ent", {"window": 2}, ""),
     ("Best found", PTB_BEST, ""),
 ]
 
