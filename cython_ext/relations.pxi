@@ -5,8 +5,8 @@
 # as a constant: it leaves a word whose relations are met in peace. Only the visited row is written.
 
 cdef enum:
-    RIVALS = 8  # random words that a visit is repelled from
-    VISITS_PER_DRAW = 16  # visits that share their rivals
+    RIVALS = 16  # random words that a visit is repelled from
+    VISITS_PER_DRAW = 32  # visits that share their rivals
     PARTNERS_AHEAD = 12
 
 cdef float LEVELLING = 0.25  # the span of cosines over which the gain's slope falls to 0

@@ -10,8 +10,8 @@ from .layout import Layout
 from .overlay import STRONG_ANTONYM, Overlay, symmetric
 from .rules import Derivations
 
-SURE = 0.2  # the confidence of a form that inherits
-SAME_FORM = 0.6  # the cosine of the offsets of two rules that make it, as "-d" and "-ed" do
+SURE = 0.1  # the confidence of a form that inherits
+SAME_FORM = 0.45  # the cosine of the offsets of two rules that make it, as "-d" and "-ed" do
 MARGIN = 0.9  # any further, and the forms lose the offsets that analogies rest on
 INERTIA, INERTIA_OF_A_RELATION = 0.85, 0.1
 RATES = (1.5, 1.2, 1.0, 0.7)

@@ -11,7 +11,7 @@ from .._native import kernels
 from .._parallel import run_all
 
 _ROWS_IN_A_JOB = 4096
-_RIVALS_IN_A_JOB = 256 * kernels.RIVAL_COUNT
+_RIVALS_IN_A_JOB = 128 * kernels.RIVAL_COUNT
 
 
 @dataclass(frozen=True, eq=False)

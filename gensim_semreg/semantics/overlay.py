@@ -12,9 +12,11 @@ from ..thesaurus.matching import examples, match
 
 ANTONYM_EMPHASIS = 1.7  # the text pulls antonyms together, so they need more than synonyms
 STRONG_ANTONYM = -0.5 * ANTONYM_EMPHASIS
-HOLD, HOLD_GROWTH = 0.85, 0.7  # a factor, and a power of the weight of a word's relations
-POLAR_RELEASE = 22  # how much less a common word is held if all its relations are antonyms
-RELEASE_RANKS = 5000  # that grows by as much again for each so many ranks
+LEAST_ANTONYM_SHARE = 0.3  # of a word's synonyms, in weight
+HOLD = 0.55  # for each unit of weight of a word's relations
+POLAR_RELEASE = 35  # how much less a common word is held if all its relations are antonyms
+RELEASE_RANKS, RELEASE_GROWTH = 5000, 1.4  # that grows as a power of the rank, on this scale
+FAINT_POLARITY = 0.03  # so little comes from a stray link, and releases nothing
 PARTNERS_POLARITY = 0.7  # how much of it a word takes on
 FUNCTION_WORDS = 150
 _MEANINGS_OF_HALF_BREADTH = 300
@@ -44,22 +46,33 @@ class Overlay:
         places[missing] = np.arange(len(words), count)
         pairs, weights = graph.training_pairs()
         pairs, weights = distinct_pairs(places[pairs], weights * (abs(weights) >= _LEAST_WEIGHT))
-        matrix = symmetric(pairs, np.where(weights < 0, ANTONYM_EMPHASIS * weights, weights), count)
+        matrix = symmetric(pairs, _emphasised(pairs, weights), count)
         polarity = _polarity(matrix)
-        holds = _holds(abs(matrix).sum(axis=1)[: len(words)], polarity[: len(words)])
-        commonness = np.pad(_commonness(len(words), len(places) - len(missing)), (0, len(missing)))
+        breadth = _breadth(graph)  # in a dictionary, one weak link should not carry a word off
+        holds = _holds(abs(matrix).sum(axis=1)[: len(words)] + breadth, polarity[: len(words)])
+        reach = breadth * (len(places) - len(missing))
+        commonness = np.pad(_commonness(len(words), reach), (0, len(missing)))
         doubt = commonness[matrix.indices] + commonness.repeat(np.diff(matrix.indptr))
         matrix.data /= 1 + doubt * (matrix.data > STRONG_ANTONYM)
         bridge_words = [graph.words[i] for i in missing.tolist()]
         masses = abs(matrix).sum(axis=1)
-        return cls(
-            words, bridge_words, matrix, masses, polarity, commonness, holds, _breadth(graph)
-        )
+        return cls(words, bridge_words, matrix, masses, polarity, commonness, holds, breadth)
 
 
 def symmetric(pairs: Ids, weights: Floats, count: int) -> sparse.csr_array:
     half = sparse.csr_array((weights, pairs.T), (count, count))
     return half + half.T
+
+
+def _emphasised(pairs: Ids, weights: Floats) -> Floats:
+    """Raises antonyms, and more so a lone one between two words that have many synonyms."""
+    weights = np.where(weights < 0, ANTONYM_EMPHASIS * weights, weights)
+    ends, both = pairs.ravel(), weights.repeat(2)
+    synonyms, antonyms = (np.bincount(ends, np.maximum(sign * both, 0)) for sign in (1, -1))
+    strong = weights < STRONG_ANTONYM
+    outweighed = (synonyms[pairs[strong]] / antonyms[pairs[strong]]).min(axis=1)
+    weights[strong] *= np.maximum(LEAST_ANTONYM_SHARE * outweighed, 1)
+    return weights
 
 
 def _polarity(matrix: sparse.csr_array) -> Floats:
@@ -73,13 +86,17 @@ def _polarity(matrix: sparse.csr_array) -> Floats:
 def _holds(masses: Floats, polarity: Floats) -> Floats:
     """The text misleads about words that have opposites, and most about the rare ones."""
     rarity = 1 + np.arange(len(masses), dtype=np.float32) / RELEASE_RANKS
-    holds = HOLD * masses**HOLD_GROWTH / (1 + POLAR_RELEASE * polarity * rarity)
+    holds = (
+        HOLD
+        * masses
+        / (1 + POLAR_RELEASE * np.maximum(polarity - FAINT_POLARITY, 0) * rarity**RELEASE_GROWTH)
+    )
     return holds.astype(np.float32)
 
 
-def _commonness(words: int, matched: int) -> Floats:
+def _commonness(words: int, reach: float) -> Floats:
     """A dictionary lists odd senses of function words ("He", helium); a short list means them."""
-    return (min(FUNCTION_WORDS, matched / 100) / np.arange(1, words + 1, dtype=np.float32)) ** 2
+    return (min(FUNCTION_WORDS, reach / 100) / np.arange(1, words + 1, dtype=np.float32)) ** 2
 
 
 def _breadth(graph: Graph) -> float:

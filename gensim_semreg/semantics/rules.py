@@ -15,7 +15,10 @@ NEGATING = -0.1  # a rule whose pairs the thesaurus puts below this cosine rever
 INFLECTING = 0.8  # the strength of a rule whose pairs the text puts as close as any rule's
 LEAST_CLOSENESS = 0.1  # that counts as such, in vectors too poor to show more
 CLOSE = 0.3  # the cosine of a word and its inflection in good plain vectors
+PRODUCTIVE = 0.3  # a rule that gives forms to this share of the listed words inflects too
 LEAST_STRENGTH = 0.4
+
+Doubles = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,28 +59,44 @@ class Derivations:
 
 def _strengths(
     links: Links, in_text: NDArray[np.bool_], layout: Layout, centred: Floats, trust: Floats
-) -> NDArray[np.float64]:
+) -> Doubles:
     """The cosine that each link is expected to have.
 
     A thesaurus lists derived words, and so shows what their rules do. It lists no regular
-    inflections, but the text puts those near their base words.
+    inflections, but the text puts those near their base words, and has them for most.
     """
-    first, second, rule = links
-    weights = trust[first] * trust[second]
-    listed = weights > 0
-    cosines = kernels.pair_dots(layout.table, first[listed], second[listed])
-    polarity = np.bincount(rule[listed], cosines * weights[listed], RULES)
-    polarity = polarity / (np.bincount(rule, weights, RULES) + 0.5)
-
-    cosines = kernels.pair_dots(centred, first[in_text], second[in_text])
-    counts = np.maximum(np.bincount(rule[in_text], minlength=RULES), 1)
-    closeness = np.bincount(rule[in_text], cosines, RULES) / counts
-    beyond_chance = closeness - 1.5 / np.sqrt(counts * layout.size)
-    best = np.quantile(np.r_[beyond_chance[rule[in_text]], 0], 0.85)
-    likeness = np.clip(beyond_chance / max(best, LEAST_CLOSENESS), 0, 1)
-
+    seen = Links(*(column[in_text] for column in links))
+    cosines = kernels.pair_dots(centred, seen.first, seen.second)
+    closeness = _closeness(seen.rule, cosines, layout.size)
+    best = np.quantile(np.r_[closeness[seen.rule], 0], 0.85)
+    inflecting = np.maximum(
+        closeness / max(best, LEAST_CLOSENESS),
+        _productivity(seen, trust[: len(centred)] > 0) / PRODUCTIVE,
+    )
+    polarity = _polarity(links, layout.table, trust)
     negating = polarity < NEGATING
-    strengths = np.where(negating, -polarity, np.maximum(polarity, INFLECTING * likeness))[rule]
+    keeping = np.maximum(polarity, INFLECTING * np.minimum(inflecting, 1))
+    strengths = np.where(negating, -polarity, keeping)[links.rule]
     # As far as the vectors can tell, a distant pair is an accident of spelling: "pug", "pugh".
     strengths[in_text] += np.clip(best / CLOSE, 0, 1) * (cosines - min(best, CLOSE))
-    return np.clip(strengths, 0, 1) * np.where(negating, -1, 1)[rule]
+    return np.clip(strengths, 0, 1) * np.where(negating, -1, 1)[links.rule]
+
+
+def _polarity(links: Links, table: Floats, trust: Floats) -> Doubles:
+    """Each rule's mean cosine over its listed pairs, shrunk toward 0 if they are few."""
+    weights = trust[links.first] * trust[links.second]
+    first, second, rule = (column[weights > 0] for column in links)
+    sums = np.bincount(rule, kernels.pair_dots(table, first, second) * weights[weights > 0], RULES)
+    return sums / (np.bincount(links.rule, weights, RULES) + 0.5)
+
+
+def _closeness(rule: Ids, cosines: Floats, size: int) -> Doubles:
+    """Each rule's mean cosine in the text, less what chance could give."""
+    counts = np.maximum(np.bincount(rule, minlength=RULES), 1)
+    return np.bincount(rule, cosines, RULES) / counts - 1.5 / np.sqrt(counts * size)
+
+
+def _productivity(links: Links, listed: NDArray[np.bool_]) -> Doubles:
+    """The share of listed words that each rule, read one way, takes to unlisted ones."""
+    outward = listed[links.first].astype(int) - listed[links.second]
+    return (np.abs(np.bincount(links.rule, outward, RULES)) - 1) / (listed.sum() + 1)

@@ -12,11 +12,11 @@ from .neighbours import follow_neighbours
 from .overlay import Overlay
 from .rules import Derivations
 
-HALF_TRUST = 2.0  # the weight of relations at which a fitted vector is half trusted
+HALF_TRUST = 0.2, 2.0  # the weight of relations that half convinces: in a list, in a dictionary
 FUNCTION_WORD_RESISTANCE, MAX_RESISTANCE = 40, 300
 # Evidence of where a word belongs is counted in the weight of relations.
-OWN_EVIDENCE = 0.25  # of its plain vector
-BASE_EVIDENCE, FORM_EVIDENCE = 6.5, 2.0  # of a word that it is surely a form of, or the base of
+OWN_EVIDENCE = 0.13  # of its plain vector
+BASE_EVIDENCE, FORM_EVIDENCE = 4.2, 1.3  # of a word that it is surely a form of, or the base of
 SECOND_HAND = 0.5  # the trust in a vector that came from such words alone
 OWN_OFFSET = 0.25  # how much a form keeps of its own offset from its source
 RULE_OFFSET = 1.15  # and how much it takes of its rule's usual offset
@@ -25,7 +25,8 @@ RULE_OFFSET = 1.15  # and how much it takes of its rule's usual offset
 def spread(layout: Layout, overlay: Overlay, strength: float) -> None:
     """`strength` is above 0 and up to 1."""
     count = len(overlay.words)
-    trust = overlay.masses / (overlay.masses + HALF_TRUST)
+    half_trust = np.float32(np.interp(overlay.breadth, (0, 1), HALF_TRUST))
+    trust = overlay.masses / (overlay.masses + half_trust)
     resistance = np.minimum(1 + FUNCTION_WORD_RESISTANCE * overlay.commonness, MAX_RESISTANCE)
     plain = layout.plain[:count]
     centred = unit_rows(plain - np.einsum("ij->j", plain) / count)

@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -109,6 +109,13 @@ def test_a_large_group_gathers(tmp_path):
     (tmp_path / "group.txt").write_text(",".join(words))
     units = unit_rows(specialize(keyed(words), tmp_path / "group.txt").vectors)
     assert (units[1234:] * units[:-1234]).sum(axis=1).mean() > 0.6
+
+
+def test_one_antonym_parts_two_words_with_many_synonyms():
+    words = [f"w{i}" for i in range(60)]
+    synonyms = [*combinations(words[:30], 2), *combinations(words[30:], 2)]
+    vectors = specialize(keyed(words), Thesaurus(synonyms, [("w0", "w30")]))
+    assert vectors.similarity("w0", "w30") < -0.5
 
 
 def test_wordnet_on_a_few_words():

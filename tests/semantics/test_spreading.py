@@ -74,14 +74,15 @@ def test_affixes_mean_what_the_thesaurus_shows(negated, noun):
     assert np.array_equal(unspread[negated.format(bases[-1])], plain[negated.format(bases[-1])])
 
 
-def test_a_likeness_of_spelling_alone_moves_nothing():
+@pytest.mark.parametrize(("forms", "inflects"), [(4, False), (40, True)])
+def test_in_poor_vectors_only_a_productive_rule_inflects(forms, inflects):
     random = np.random.default_rng(2)
     bases = stems("abcdefghijklmnop", 40, random)
-    plain = keyed({w: random.normal(size=SIZE) for base in bases for w in (base, base + "t")})
+    words = bases + [base + "t" for base in bases[:forms]]
+    plain = keyed({word: random.normal(size=SIZE) for word in words})
     vectors = specialize(plain, Thesaurus(antonyms=zip(bases[::2], bases[1::2], strict=True)))
-    assert (
-        min(vectors.cosine_similarities(plain[b + "t"], [vectors[b + "t"]]) for b in bases) > 0.99
-    )
+    assert (vectors.similarity(bases[0] + "t", bases[1] + "t") < -0.5) == inflects
+    assert (vectors.similarity(bases[0] + "t", bases[0]) > 0.4) == inflects
 
 
 def test_close_words_follow_and_far_words_stay():
