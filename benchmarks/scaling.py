@@ -32,6 +32,7 @@ def measure(space: Workspace) -> Iterator[str]:
     packed = space.made(
         "part.txt.gz", lambda to: to.write_bytes(gzip.compress(part.read_bytes(), 6))
     )
+    wide = space.made("wide.txt", _write_wide)
     cases: list[tuple[str, Path, str, dict[str, Any]]] = [
         ("50 thousand words", reshaped("tiny.txt", 25, 50_000), "path", {}),
         ("1 million words", reshaped("small.txt", 25, 1_000_000), "path", {}),
@@ -46,7 +47,7 @@ def measure(space: Workspace) -> Iterator[str]:
         ("9 million, 300 dimensions", part, "path", {"vector_size": 300}),
         ("9 million, three-word lines", reshaped("short.txt", 3), "path", {}),
         ("9 million, one line", reshaped("giant.txt", 10**9), "path", {}),
-        ("9 million, a million distinct", space.made("wide.txt", _write_wide), "path", {"min_count": 1}),
+        ("9 million, a million distinct", wide, "path", {"min_count": 1}),
     ]  # fmt: skip
     rows = []
     for label, *arguments in cases:

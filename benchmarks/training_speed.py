@@ -43,7 +43,7 @@ def _at_defaults(space: Workspace) -> str:
     method = (
         '19 million words, 5 epochs. `SemRegLBLM(path, thesaurus="wordnet")` against '
         "`Word2Vec(corpus_file=path)`, which skips frequent words; then `scan_vocab` alone. Our "
-        f"whole call is {race.speedup(('ours', 2), ('ours', 1)):.2f} times as fast on 2 workers as on 1."
+        f"2 workers are {race.speedup(('ours', 2), ('ours', 1)):.2f} times as fast as our 1."
     )
     return table("At defaults", method, ["", "Workers", *_HEADER], rows)
 
@@ -68,7 +68,7 @@ def _at_equal_work(space: Workspace) -> str:
     method = (
         "9 million words, 5 epochs, whole calls. `window=2, negative=10` against CBOW with "
         "`window=1, negative=10, sample=0`: two context words and ten noise words for each token. "
-        f"With max-ent, our 2 workers are {race.speedup((3, 2), (3, 1)):.2f} times as fast as our 1."
+        f"With max-ent, 2 workers are {race.speedup((3, 2), (3, 1)):.2f} times as fast as 1."
     )
     return table("At equal work", method, ["", "Workers", *_HEADER], rows)
 

@@ -88,9 +88,9 @@ def _beside_peers(space: Workspace, plain: SemRegLBLM, test: Any, by_seed: Any) 
     ]
     method = (
         "76 million words, 100 dimensions, each model at its defaults; with WordNet, "
-        f"`keep_thesaurus_words=True`. Perplexity is of the first {_TEST_LINES:,} test lines, GRE is "
-        "F1, similarity is Spearman's correlation over known pairs, and Google's analogies are "
-        f"answered among the {_ANALOGY_WORDS:,} commonest words. ± is the standard deviation."
+        f"`keep_thesaurus_words=True`. Perplexity is of the first {_TEST_LINES:,} test lines, "
+        "GRE is F1, similarity is Spearman's correlation over known pairs, and Google's analogies "
+        f"are answered among the {_ANALOGY_WORDS:,} commonest words. ± is one deviation."
     )
     return table("Beside gensim", method, ["", "Perplexity", *_MEASURES], rows)
 
@@ -116,8 +116,8 @@ def _regularised_models(space: Workspace, test: Any) -> str:
         ("LM + ME", {}, "182, 0.136"),
         ("LM + SR", PAPER_OBJECTIVE | no_maxent, "305, 0.742"),
         ("LM + SR + ME", PAPER_OBJECTIVE, "209, 0.741"),
-        ("The same, a tenth of the weight", PAPER_OBJECTIVE | {"semantic_weight": 0.1}, "192, 0.728"),
-        ("The same, ten times the weight", PAPER_OBJECTIVE | {"semantic_weight": 10}, "240, 0.750"),
+        ("The same, weight 0.1", PAPER_OBJECTIVE | {"semantic_weight": 0.1}, "192, 0.728"),
+        ("The same, weight 10", PAPER_OBJECTIVE | {"semantic_weight": 10}, "240, 0.750"),
         ("LM + ME, our regulariser", WORDNET | {"blend_vectors": True}, ""),
     ]  # fmt: skip
     rows = []

@@ -12,7 +12,7 @@ cd "$copy"
 
 sanitizers="-fsanitize=address,undefined -fno-sanitize-recover=all"
 CC="gcc $sanitizers" LDFLAGS="$sanitizers" GENSIM_SEMREG_BOUNDS_CHECKS=1 \
-    python setup.py --quiet build_ext --inplace
+    python setup.py --quiet build_ext --inplace >build.log 2>&1 || { cat build.log; exit 1; }
 
 # Python itself is not instrumented: it leaks by design, and its own allocator would hide overruns.
 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
