@@ -141,7 +141,7 @@ def _similarity(vectors: dict[str, KeyedVectors], folder: Path) -> Iterator[Row]
             (words.similarity(a, b), float(s)) for a, b, s in pairs if a in words and b in words
         ]
         method = f"Spearman on {len(known)} of {len(pairs)} pairs"
-        method += "; the defaults were tuned on it" * ("dev" in label and name != "plain")
+        method += "; the defaults were tuned on it" * ("dev" in label and name == "WordNet")
         yield f"{label}, {name}", f"{spearmanr(known)[0]:.3f}", method
 
 

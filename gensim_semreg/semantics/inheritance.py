@@ -10,7 +10,8 @@ from .layout import Layout
 from .overlay import STRONG_ANTONYM, Overlay, symmetric
 from .rules import Derivations
 
-SURE = 0.1  # the confidence of a form that inherits
+SURE = 0.05  # the confidence of a form that inherits
+WEIGHT = 0.18  # of an inherited pair, against its bases' pair
 SAME_FORM = 0.45  # the cosine of the offsets of two rules that make it, as "-d" and "-ed" do
 MARGIN = 0.9  # any further, and the forms lose the offsets that analogies rest on
 INERTIA, INERTIA_OF_A_RELATION = 0.85, 0.1
@@ -33,7 +34,7 @@ def _inherited(derivations: Derivations, overlay: Overlay) -> sparse.csr_array:
     sure = (derivations.confidence > SURE) & derivations.outward
     form, rule, count = derivations.target[sure], derivations.rule[sure], len(overlay.masses)
     places = np.arange(len(form)), derivations.source[sure]
-    bases = sparse.csr_array((derivations.confidence[sure], places), (len(form), count))
+    bases = sparse.csr_array((np.sqrt(derivations.confidence[sure]), places), (len(form), count))
     opposed = overlay.matrix.multiply(overlay.matrix < STRONG_ANTONYM)
     inherited = sparse.coo_array(bases @ opposed @ bases.T)
     first, second = inherited.row, inherited.col
