@@ -11,7 +11,7 @@ from .overlay import STRONG_ANTONYM, Overlay, symmetric
 from .rules import Derivations
 
 SURE = 0.05  # the confidence of a form that inherits
-WEIGHT = 0.18  # of an inherited pair, against its bases' pair
+WEIGHT = 0.5  # of an inherited pair, against its bases' pair
 SAME_FORM = 0.45  # the cosine of the offsets of two rules that make it, as "-d" and "-ed" do
 MARGIN = 0.9  # any further, and the forms lose the offsets that analogies rest on
 INERTIA, INERTIA_OF_A_RELATION = 0.85, 0.1
@@ -40,4 +40,4 @@ def _inherited(derivations: Derivations, overlay: Overlay) -> sparse.csr_array:
     first, second = inherited.row, inherited.col
     alike = kernels.pair_dots(unit_rows(derivations.offsets), rule[first], rule[second]) > SAME_FORM
     pairs = np.column_stack([form[first], form[second]])
-    return symmetric(*distinct_pairs(pairs[alike], -(inherited.data[alike] ** 2)), count)
+    return symmetric(*distinct_pairs(pairs[alike], WEIGHT * inherited.data[alike]), count)
