@@ -48,8 +48,6 @@ def measure(space: Workspace) -> Iterator[str]:
 def _scores(space: Workspace, vectors: KeyedVectors) -> list[float]:
     def correlation(name: str) -> float:
         pairs = read_scored_pairs(space.data / "eval" / name)
-        if name.startswith("MEN"):
-            pairs = [(a.rpartition("-")[0], b.rpartition("-")[0], score) for a, b, score in pairs]
         known = [
             (vectors.similarity(a, b), s) for a, b, s in pairs if a in vectors and b in vectors
         ]

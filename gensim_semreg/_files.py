@@ -29,6 +29,11 @@ def is_compressed(path: PathLike) -> bool:
     return Path(path).suffix.lower() in get_supported_extensions()
 
 
+def extension(path: PathLike) -> str:
+    """The one before `.gz` and the like."""
+    return Path(Path(path).stem if is_compressed(path) else path).suffix.lower()
+
+
 @contextmanager
 def reading(path: PathLike) -> Iterator[IO[bytes]]:
     """The file's bytes, unpacked. A damaged archive is an error that names the file."""

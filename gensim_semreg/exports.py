@@ -11,9 +11,9 @@ from gensim.models import KeyedVectors
 from . import word2vec_files
 from ._arrays import Floats, unit_rows
 from ._checks import real_number, whole_number
-from ._files import PathLike, check_writable, replacing, writing_text
+from ._files import PathLike, check_writable, extension, replacing, writing_text
 from ._progress import logger, progress
-from .loading import FORMATS, Vectors, as_keyed_vectors, extension
+from .loading import FORMATS, Vectors, as_keyed_vectors
 from .thesaurus import Thesaurus, as_thesaurus, solr_line
 from .thesaurus.matching import examples, folded
 

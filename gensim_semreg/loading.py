@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
 
 from . import word2vec_files
-from ._files import PathLike, is_compressed, is_url, reading
+from ._files import PathLike, extension, is_compressed, is_url, reading
 from .joint import JointVectors
 from .lblm import SemRegLBLM
 from .patterns import PatternVectors
@@ -62,11 +62,6 @@ def as_keyed_vectors(vectors: Vectors) -> KeyedVectors:
     if not isinstance(found, KeyedVectors):
         raise TypeError(f"vectors must be a model or KeyedVectors, not {vectors!r:.60}")
     return found
-
-
-def extension(path: PathLike) -> str:
-    """The one before `.gz` and the like."""
-    return Path(Path(path).stem if is_compressed(path) else path).suffix.lower()
 
 
 def _kind(path: PathLike) -> str | None:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ._checks import whole_number
-from ._files import PathLike, replacing
+from ._files import PathLike, extension, replacing
 from .evaluation import evaluate_separation
 from .lblm import SemRegLBLM
-from .loading import Vectors, as_keyed_vectors, extension
+from .loading import Vectors, as_keyed_vectors
 from .lookups import spelling, word_queries
 from .thesaurus import Thesaurus, as_thesaurus
 

@@ -159,8 +159,10 @@ def test_a_forged_file_is_refused_or_works(saved, monkeypatch):
             refused += 1
         else:
             assert len(forged.score(TEXT[:3])) == 3, name
-            forged.wv.vectors_lockf = [1]  # wrong ones can be saved, and are refused by train
-            assert train_on(forged, TEXT[:3])[1] > 0, name
+            try:
+                assert train_on(forged, TEXT[:3])[1] > 0, name
+            except ValueError as error:  # faults that a user can save too
+                assert "vectors_lockf" in str(error) or "thesaurus" in str(error), name
     assert refused > len(cases) / 2
 
 

@@ -60,6 +60,7 @@ def test_wrong_contents_under_right_checksums(scratch, data):
     name = data.draw(st.sampled_from(sorted(arrays)))
     fault = data.draw(st.sampled_from(["value", "value", "short", "missing", "type", "fact"]))
     if fault == "value":
+        arrays[name] = arrays[name].copy()
         value = np.array(data.draw(st.sampled_from([-1, 0, 1, 5, 255, 2**31 - 1])))
         arrays[name][data.draw(st.integers(0, len(arrays[name]) - 1))] = value.astype(np.int32)
     elif fault == "short":
