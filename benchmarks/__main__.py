@@ -3,50 +3,20 @@
 import argparse
 import os
 import platform
-from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from gensim_semreg import SemRegLBLM, _native
+from gensim_semreg import _native
 
-from .harness import ROUNDS, table
+from .harness import ROUNDS
 from .workspace import Workspace
 
 RESULTS = Path(__file__).parent.parent / "docs" / "results.md"
-_ROW_HEADER = ["Measure", "Figure", "Method"]
-
-
-def _from_module(name: str) -> Callable[[Workspace], Iterable[str]]:
-    return lambda space: import_module(f"benchmarks.{name}").measure(space)
-
-
-def _opposites(space: Workspace) -> Iterator[str]:
-    plain = SemRegLBLM.load(space.plain_model(), mmap="r").wv
-    rows = import_module("benchmarks.opposites").measure(plain, space.data)
-    yield "## Thesauri"
-    yield table("Opposites", "From the plain vectors of 76 million words.", _ROW_HEADER, rows)
-
-
-def _patterns(space: Workspace) -> Iterator[str]:
-    plain = SemRegLBLM.load(space.plain_model(), mmap="r").wv
-    dense = plain, space.peer_vectors("skipgram")
-    rows = import_module("benchmarks.patterns").measure(space.parts(), *dense, space.data)
-    method = "Schwartz's figures come from 8 billion words, ours from 76 million in 8 parts."
-    yield "## Symmetric patterns"
-    yield table("Schwartz's tables, speed and growth", method, _ROW_HEADER, rows)
-
-
-SECTIONS = {
-    "training_speed": _from_module("training_speed"),
-    "language_model": _from_module("language_model"),
-    "vectors": _from_module("vectors"),
-    "opposites": _opposites,
-    "patterns": _patterns,
-    "query_speed": _from_module("query_speed"),
-    "scaling": _from_module("scaling"),
-    "commands": _from_module("commands"),
-}
+SECTIONS = (
+    "training_speed", "language_model", "vectors", "opposites", "patterns", "query_speed",
+    "scaling", "commands",
+)  # fmt: skip
 
 
 def _introduction() -> str:
@@ -73,7 +43,7 @@ def main() -> None:
     space = Workspace(arguments.data, arguments.work)
     for name in arguments.sections or SECTIONS:
         blocks = []
-        for block in SECTIONS[name](space):
+        for block in import_module(f"benchmarks.{name}").measure(space):
             print(block, end="\n\n", flush=True)
             blocks.append(block)
         (space.work / f"{name}.md").write_text("\n\n".join(blocks), "utf-8")

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+Row = tuple[str, str, str]
+ROW_HEADER = ("Measure", "Figure", "Method")
 ROUNDS = 3
 
 

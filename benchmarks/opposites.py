@@ -1,9 +1,5 @@
-"""What a thesaurus does to plain vectors: opposites, similarity, analogies and unlisted words.
+"""What a thesaurus does to plain vectors: opposites, similarity, analogies and unlisted words."""
 
-python -m benchmarks.opposites --data DIR --vectors plain.kv [--speed] [--german TEXT...]
-"""
-
-import argparse
 import itertools
 import re
 import tempfile
@@ -20,20 +16,34 @@ from gensim_semreg import SemRegLBLM, Thesaurus, evaluate_separation, specialize
 from gensim_semreg.evaluation import OppositesScore, Question, answer_questions, read_questions
 from gensim_semreg.thesaurus.wordnet import SHIPPED_TABLE, Wordnet
 
-Row = tuple[str, str, str]  # measure, figure, method
+from .harness import ROW_HEADER, Row, table
+from .workspace import Workspace
+
 Pair = tuple[str, str]
 
 PAPERS_OBJECTIVE = {"semantic_margin": None, "semantic_repulsion": 0, "semantic_spreading": False}
 COMMON_WORDS = 30_000
 ORDINARY_WORDS = ("france", "dog", "tuesday", "was")
 INFLECTED_EXAMPLES = (("increased", "decreased"), ("higher", "lower"), ("wins", "loses"))
+GERMAN_TEXTS = Path("/usr/share/games/fortunes/de")
 GERMAN_ADJECTIVES = """gut schlecht, groß klein, alt jung, lang kurz, reich arm, stark schwach,
     schnell langsam, warm kalt, klug dumm, schwer leicht, richtig falsch, schön häßlich,
     voll leer, hart weich, schwarz weiß, laut still, dick dünn, süß bitter, gesund krank,
     tot lebendig, früh spät, eigen fremd, männlich weiblich, öffentlich privat"""
 
 
-def measure(plain: KeyedVectors, data: Path) -> list[Row]:
+def measure(space: Workspace) -> Iterator[str]:
+    plain = space.plain_vectors()
+    german = sorted(path for path in GERMAN_TEXTS.glob("*") if not path.suffix and path.is_file())
+    if not german:
+        raise FileNotFoundError(f"{GERMAN_TEXTS} is empty: install Debian's fortunes-de")
+    rows = _quality(plain, space.data) + _speed(plain) + _german_inflections(german)
+    method = "The regulariser at its defaults, on our plain vectors of 76 million words."
+    yield "## Thesauri"
+    yield table("Opposites", method, ROW_HEADER, rows)
+
+
+def _quality(plain: KeyedVectors, data: Path) -> list[Row]:
     """`plain` are vectors of the English corpus, trained without a thesaurus."""
     started = time.process_time()
     wordnet = Thesaurus.wordnet()
@@ -58,7 +68,7 @@ def measure(plain: KeyedVectors, data: Path) -> list[Row]:
     ]
 
 
-def measure_speed(plain: KeyedVectors, count: int = 400_000, size: int = 300) -> list[Row]:
+def _speed(plain: KeyedVectors, count: int = 400_000, size: int = 300) -> list[Row]:
     """`specialize` beside gensim's reading of as many vectors from text. Takes a minute or two."""
     random = np.random.default_rng(0)
     respelled = (word + end for end in ("", *"qxzj") for word in plain.index_to_key)
@@ -80,7 +90,7 @@ def measure_speed(plain: KeyedVectors, count: int = 400_000, size: int = 300) ->
     return [(f"`specialize` on {count:,} x {size}", figure, method)]
 
 
-def measure_german(texts: Iterable[Path]) -> list[Row]:
+def _german_inflections(texts: Iterable[Path]) -> list[Row]:
     """Inflected opposites, from German prose and a thesaurus of a few uninflected adjectives."""
     lines = (line for path in texts for line in path.read_text("utf-8").lower().splitlines())
     corpus = [re.findall(r"\w+|[^\w\s]", line) for line in lines]
@@ -252,24 +262,3 @@ def _neighbours(vectors: KeyedVectors) -> Iterator[Row]:
     for word in ORDINARY_WORDS:
         nearest = [other for other, _ in vectors.most_similar(word, topn=8)]
         yield f"Nearest to {word}", ", ".join(nearest), "WordNet"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--vectors", required=True, help="saved KeyedVectors of a plain model")
-    parser.add_argument("--speed", action="store_true", help="also time a large specialize")
-    parser.add_argument(
-        "--german", type=Path, nargs="+", help="prose, such as Debian's fortunes-de"
-    )
-    arguments = parser.parse_args()
-    plain = KeyedVectors.load(arguments.vectors)
-    rows = measure(plain, arguments.data)
-    rows += measure_speed(plain) if arguments.speed else []
-    rows += measure_german(arguments.german) if arguments.german else []
-    for row in rows:
-        print("|", " | ".join(row), "|")
-
-
-if __name__ == "__main__":
-    main()

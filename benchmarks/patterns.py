@@ -1,9 +1,5 @@
-"""Quality, speed and memory of the pattern methods, with Schwartz's tables.
+"""Quality, speed and memory of the pattern methods, with Schwartz's tables."""
 
-python -m benchmarks.patterns --data DIR --plain plain.kv --skipgram skipgram.kv PART...
-"""
-
-import argparse
 import csv
 import multiprocessing
 import resource
@@ -25,7 +21,9 @@ from gensim_semreg.patterns import PatternFeatures, ScoredPair, read_scored_pair
 from gensim_semreg.patterns.dense import keyed_vectors
 from gensim_semreg.patterns.tuning import best_choice
 
-Row = tuple[str, str, str]  # measure, figure, method
+from .harness import ROW_HEADER, Row, table
+from .workspace import Workspace
+
 Vectors = KeyedVectors | PatternVectors | JointVectors
 
 SPLITS = 10
@@ -48,7 +46,17 @@ class Build(NamedTuple):
     megabytes: float
 
 
-def measure(
+def measure(space: Workspace) -> Iterator[str]:
+    rows = _rows(space.parts(), space.plain_vectors(), space.peer_vectors("skipgram"), space.data)
+    method = (
+        "Schwartz's figures come from 8 billion words, ours from 76 million in 8 parts. Times are "
+        "CPU times of one run."
+    )
+    yield "## Symmetric patterns"
+    yield table("Schwartz's tables, speed and growth", method, ROW_HEADER, rows)
+
+
+def _rows(
     corpus_parts: list[Path], plain: KeyedVectors, skipgram: KeyedVectors, data: Path
 ) -> list[Row]:
     """`plain` and `skipgram` are dense vectors of all the parts. Times are CPU times."""
@@ -212,7 +220,7 @@ def _features(parts: list[Path], plain: KeyedVectors, simlex: Path) -> Iterator[
         counts = [0] * FIRST_WORD + [spool.counts.get(word, 0) for word in words]
         vocabulary = Vocabulary(words, np.array(counts))
         features.count(spool, vocabulary, 1)
-    published = features.publish(plain.vectors, vocabulary, workers=1, seed=1)
+    published = features.publish(plain.vectors, vocabulary, workers=1)
     refined = keyed_vectors(words, published, None)
     for name, file, use in (
         ("SimLex", simlex, "a test set"),
@@ -258,19 +266,3 @@ def _query_time(sp: PatternVectors, dense: KeyedVectors) -> Row:
         f"{1000 * ours:.1f} ms / {1000 * theirs:.1f} ms ({ours / theirs:.1f} times)",
         f"mean over {len(words)} common words; gensim has {len(dense):,} x {dense.vector_size}",
     )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", type=Path, nargs="+", help="the corpus, in equal unpacked parts")
-    parser.add_argument("--data", type=Path, required=True, help="holds eval/ and thesauri/")
-    parser.add_argument("--plain", required=True, help="KeyedVectors of a plain SemRegLBLM")
-    parser.add_argument("--skipgram", required=True, help="KeyedVectors of gensim's skip-gram")
-    given = parser.parse_args()
-    dense = map(KeyedVectors.load, (given.plain, given.skipgram))
-    for row in measure(given.parts, *dense, given.data):
-        print(*row, sep=" | ")
-
-
-if __name__ == "__main__":
-    main()

@@ -24,7 +24,6 @@ PAPER = {
 }
 PAPER_OBJECTIVE = WORDNET | {
     "semantic_coupling": 1, "semantic_margin": None, "semantic_repulsion": 0,
-    "semantic_spreading": False,
 }  # fmt: skip
 _TEST_LINES = 2000
 _ANALOGY_WORDS = 30_000
@@ -79,6 +78,7 @@ def _beside_peers(space: Workspace, plain: SemRegLBLM, test: Any, by_seed: Any) 
         ["Ours with WordNet, 3 seeds", *spreads],
         row("Ours, plain", plain.wv, plain.perplexity(test)),
         row('Ours, `patterns="english"`', patterned.wv, patterned.perplexity(test)),
+        row("`specialize` on those", specialize(patterned.wv, **WORDNET)),
         row("gensim CBOW", space.peer_vectors("cbow")),
         row("gensim skip-gram", skipgram),
         row("gensim fastText", space.peer_vectors("fasttext")),

@@ -56,6 +56,9 @@ class Workspace:
         """Ours at its defaults, on the whole English corpus."""
         return self.made("plain.model", lambda to: SemRegLBLM(self.english()).save(to))
 
+    def plain_vectors(self) -> KeyedVectors:
+        return SemRegLBLM.load(self.plain_model(), mmap="r").wv
+
     def peer_vectors(self, name: str) -> KeyedVectors:
         """A gensim model at its defaults, on the whole English corpus."""
 

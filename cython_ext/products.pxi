@@ -5,7 +5,7 @@ cdef struct Arena:
     float* free
 
 
-cdef int open_arena(Arena* arena, size_t floats) except -1:
+cdef inline int open_arena(Arena* arena, size_t floats) except -1:
     """Zeroed scratch space for `take` to hand out, aligned to a line."""
     arena.memory = calloc(floats + LINE, sizeof(float))
     arena.free = <float*>((<uintptr_t>arena.memory + 63) & ~<uintptr_t>63)

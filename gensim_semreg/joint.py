@@ -7,11 +7,11 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from ._archive import Archive, pack_words, read_archive, write_archive
-from ._arrays import Floats, Ids
+from ._arrays import Floats, Ids, unit_rows
 from ._checks import real_number
 from ._files import PathLike
 from .patterns import PatternVectors
-from .patterns.dense import keyed_vectors, pair_products, unit
+from .patterns.dense import keyed_vectors
 from .patterns.queries import Ranking, WordQueries
 from .patterns.scored_pairs import PairSource, scored_pairs
 from .patterns.tuning import best_choice
@@ -42,7 +42,7 @@ class JointVectors(WordQueries):
         self.patterns = patterns
         self.weight = real_number("weight", weight, 0, 1)
         self._set_words(dense.index_to_key)
-        self._dense = unit(np.asarray(dense.vectors, np.float32))
+        self._dense = unit_rows(np.asarray(dense.vectors, np.float32))
         found = [patterns.key_to_index.get(word, -1) for word in self.index_to_key]
         self._pattern_index = np.array(found, np.int32)
         self._has_evidence = self._pattern_index >= 0
@@ -103,7 +103,7 @@ class JointVectors(WordQueries):
             return cls(PatternVectors.unpacked(archive), dense, archive.facts["weight"])
 
     def _both_sides(self, first: Ids, second: Ids) -> tuple[Floats, Floats]:
-        dense = pair_products(self._dense, first, second)
+        dense = np.einsum("ij,ij->i", self._dense[first], self._dense[second])
         covered = self._has_evidence[first] & self._has_evidence[second]
         ours = dense.copy()
         ours[covered] = self.patterns.similarities_between(

@@ -146,7 +146,10 @@ def test_ctrl_c_leaves_a_still_and_usable_model(tmp_path, workers):
     timer.start()
     with pytest.raises(KeyboardInterrupt):
         train_on(model, LEE, epochs=1_000_000)
-    assert not [t for t in threading.enumerate() if t.name.startswith("gensim-semreg")]
+    for thread in threading.enumerate():
+        if thread.name.startswith("gensim-semreg"):  # interrupted in the act of starting
+            thread.join(5)
+            assert not thread.is_alive()
     word, cosine = model.wv.most_similar("police")[0]
     assert cosine == pytest.approx(model.wv.similarity("police", word), abs=1e-5)
     model.save(tmp_path / "model")

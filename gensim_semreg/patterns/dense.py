@@ -6,7 +6,8 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
-from .._arrays import Counts, Floats, Ids
+from .._arrays import Counts, Floats, Ids, padded, unit_rows
+from .._native import kernels
 from . import sparse
 from .space import Space
 
@@ -15,12 +16,6 @@ _POWER_STEPS = 2
 _NEGLIGIBLE_VARIANCE = 1e-6
 _MAX_OPPOSITION = 0.99
 _ROUNDING_OF_A_COSINE = 1e-6
-_PAIRS_AT_ONCE = 4096
-
-
-def unit(vectors: Floats) -> Floats:
-    """Zero rows stay zero."""
-    return vectors * sparse.reciprocal(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))[:, None]
 
 
 def principal_axes(vectors: Floats) -> tuple[Floats, Floats]:
@@ -31,12 +26,8 @@ def principal_axes(vectors: Floats) -> tuple[Floats, Floats]:
 
 
 def pair_products(vectors: Floats, first: Ids, second: Ids) -> Floats:
-    """The dot product of each pair of rows, a block at a time."""
-    products = np.zeros(len(first), np.float32)
-    for start in range(0, len(first), _PAIRS_AT_ONCE):
-        span = slice(start, start + _PAIRS_AT_ONCE)
-        products[span] = np.einsum("ij,ij->i", vectors[first[span]], vectors[second[span]])
-    return products
+    """The dot product of each pair of rows."""
+    return kernels.pair_dots(padded(vectors), *(np.asarray(i, np.int32) for i in (first, second)))
 
 
 def pushed_apart(vectors: Floats, opposition: csr_array) -> Floats:
@@ -49,7 +40,7 @@ def pushed_apart(vectors: Floats, opposition: csr_array) -> Floats:
     distance = np.maximum(1 - cosines, _ROUNDING_OF_A_COSINE)
     stretch = np.sqrt((2 / kept - 2 + distance) / distance)
     steps = sparse.with_values(opposition, np.maximum(stretch - 1, 0) / 2)
-    return unit(vectors * (1 + steps.sum(axis=1))[:, None] - steps @ vectors)
+    return unit_rows(vectors * (1 + steps.sum(axis=1))[:, None] - steps @ vectors)
 
 
 def reduced(space: Space, size: int, seed: int) -> Floats:
@@ -63,7 +54,7 @@ def reduced(space: Space, size: int, seed: int) -> Floats:
         lengths, axes = principal_axes(basis)
         image = mixture @ (space.rows @ (basis @ (axes / lengths)))
     axes = principal_axes(image)[1][:, :size]
-    vectors = np.pad(unit(image @ axes), ((0, 0), (0, size - axes.shape[1])))
+    vectors = np.pad(unit_rows(image @ axes), ((0, 0), (0, size - axes.shape[1])))
     return pushed_apart(vectors, space.opposition[words][:, words])
 
 

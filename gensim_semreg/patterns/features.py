@@ -34,9 +34,7 @@ class PatternFeatures:
         if self.counts.is_empty:
             logger.warning("training without pattern features: no pattern occurs in the corpus")
 
-    def publish(
-        self, vectors: Floats, vocabulary: Vocabulary, *, workers: int, seed: int
-    ) -> Floats:
+    def publish(self, vectors: Floats, vocabulary: Vocabulary, *, workers: int) -> Floats:
         """New vectors, one for each word of `vocabulary`, moved by the evidence so far."""
         if self.counts is None or self.counts.is_empty:
             return vectors.copy()

@@ -7,9 +7,9 @@ and opposites, such as "boys and girls", which a language model already puts too
 import numpy as np
 from scipy.sparse import csr_array
 
-from .._arrays import Floats
+from .._arrays import Floats, unit_rows
 from . import sparse
-from .dense import pair_products, pushed_apart, unit
+from .dense import pair_products, pushed_apart
 from .smoothing import Neighbours
 from .weighting import Evidence, saturated
 
@@ -24,8 +24,8 @@ _PARTNERS_FOR_HALF_PULL = 50
 def refined(vectors: Floats, evidence: Evidence, workers: int) -> Floats:
     """Partners part, and then words that share partners come together. Rows keep their lengths."""
     shares = _BETA * evidence.opposite_share + _SIBLING_WEIGHT * evidence.sibling_share
-    parted = pushed_apart(unit(vectors), saturated(sparse.compact(shares)))
-    moved = unit(parted + _pull(parted, evidence.rows(_BETA), workers))
+    parted = pushed_apart(unit_rows(vectors), saturated(sparse.compact(shares)))
+    moved = unit_rows(parted + _pull(parted, evidence.rows(_BETA), workers))
     return moved * np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
@@ -36,9 +36,9 @@ def _pull(vectors: Floats, rows: csr_array, workers: int) -> Floats:
         return np.zeros_like(vectors)
     trust = sparse.trust(rows, _PARTNERS_FOR_HALF_PULL)
     # Without this, every word would be pulled along the direction that all words share.
-    centred = unit(vectors - trust @ vectors / trust.sum())
+    centred = unit_rows(vectors - trust @ vectors / trust.sum())
     found = Neighbours.find(rows, words, _NEIGHBOURS, workers)
     first, second = np.repeat(words, found.nearest.shape[1]), found.nearest.ravel()
     weights = found.cosines.ravel() * np.maximum(pair_products(centred, first, second), 0)
-    directions = unit(csr_array((weights, (first, second)), rows.shape) @ centred)
+    directions = unit_rows(csr_array((weights, (first, second)), rows.shape) @ centred)
     return _PULL * trust[:, None] * directions

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gensim_semreg._arrays import unit_rows
 from gensim_semreg._native.patterns_rows import (
     Rows,
     largest_products,
@@ -86,7 +87,7 @@ def test_smoothing(count, alpha):
 
 @given(SEEDS, st.floats(0, 0.99))
 def test_pushing_a_lone_pair_apart_reaches_the_sparse_similarity(seed, opposition):
-    vectors = dense.unit(np.random.default_rng(seed).standard_normal((3, 8), np.float32))
+    vectors = unit_rows(np.random.default_rng(seed).standard_normal((3, 8), np.float32))
     opposed = sparse.compact(opposition * np.array([[0, 1, 0], [1, 0, 0], [0, 0, 0]]))
     pushed, cosine = dense.pushed_apart(vectors, opposed), vectors[0] @ vectors[1]
     assert pushed[0] @ pushed[1] == pytest.approx(cosine - opposition * (cosine + 1), abs=1e-4)

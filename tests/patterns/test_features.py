@@ -28,7 +28,7 @@ def published(features, vocabulary, size=32):
         members = [word.startswith(f"k{kind}w") for word in vocabulary.words]
         vectors[members] += 0.7 * rng.standard_normal(size, np.float32)
     vectors.flags.writeable = False
-    return vectors, features.publish(vectors, vocabulary, workers=1, seed=1)
+    return vectors, features.publish(vectors, vocabulary, workers=1)
 
 
 def mean_cosine(vectors, vocabulary, pairs):
@@ -64,7 +64,7 @@ def test_any_vector_size(english, size):
 def test_zero_vectors_stay_zero(english):
     features, vocabulary = english
     zeros = np.zeros((len(vocabulary.words), 4), np.float32)
-    assert not features.publish(zeros, vocabulary, workers=1, seed=1).any()
+    assert not features.publish(zeros, vocabulary, workers=1).any()
 
 
 def test_counts_add_up_over_a_growing_vocabulary():

@@ -136,10 +136,11 @@ class Core(Word2Vec):
             is_coupled = self.thesaurus is not None and self._semantic_settings().semantic_coupling
             if config.blend_vectors and not is_coupled:
                 vectors = blended(vectors, self.syn1neg)
-            how = {"workers": config.workers, "seed": config.seed}
             if self._features is not None:
-                vectors = self._features.publish(vectors, vocabulary, **how)
+                vectors = self._features.publish(vectors, vocabulary, workers=config.workers)
             publication.restore_rows(vocabulary, vectors, frozen)
             if regulariser := self._regulariser(vocabulary):
-                extra_words, vectors = regulariser.publish(vectors, frozen=frozen, **how)
+                extra_words, vectors = regulariser.publish(
+                    vectors, frozen=frozen, workers=config.workers, seed=config.seed
+                )
         publication.write(vocabulary, extra_words, vectors)
