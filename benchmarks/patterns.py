@@ -1,13 +1,9 @@
 """Quality, speed and memory of the pattern methods, with Schwartz's tables."""
 
 import csv
-import multiprocessing
-import resource
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +17,7 @@ from gensim_semreg.patterns import PatternFeatures, ScoredPair, read_scored_pair
 from gensim_semreg.patterns.dense import keyed_vectors
 from gensim_semreg.patterns.tuning import best_choice
 
-from .harness import ROW_HEADER, Row, table
+from .harness import ROW_HEADER, Row, apart, table
 from .workspace import Workspace
 
 Vectors = KeyedVectors | PatternVectors | JointVectors
@@ -86,19 +82,16 @@ def _timed(work: Callable[[], Any]) -> tuple[Any, float]:
     return work(), time.process_time() - started
 
 
-def _build(parts: list[Path], path: Path) -> tuple[float, float]:
+def _build(parts: list[Path], path: Path) -> float:
     vectors, seconds = _timed(lambda: PatternVectors(parts, workers=1))
     vectors.save(path)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return seconds
 
 
 def _built_apart(parts: list[Path]) -> Build:
-    """A child of the fork server does not inherit this process's peak memory."""
-    context = multiprocessing.get_context("forkserver")
-    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, context) as pool:
+    with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "vectors")
-        costs = pool.submit(_build, parts, path).result()
+        costs = apart(_build, parts, path)
         return Build(PatternVectors.load(path), *costs)
 
 

@@ -81,11 +81,13 @@ def _beside_peers(space: Workspace, plain: SemRegLBLM, test: Any, by_seed: Any) 
         row("`specialize` on those", specialize(patterned.wv, **WORDNET)),
         row("gensim CBOW", space.peer_vectors("cbow")),
         row("gensim skip-gram", skipgram),
-        row("gensim fastText", space.peer_vectors("fasttext")),
         row("`specialize` on skip-gram", specialize(skipgram, **WORDNET)),
+        row("9 million words: ours, plain", SemRegLBLM(space.english(1)).wv),
+        row("9 million words: gensim CBOW", space.peer_vectors("cbow", 1)),
+        row("9 million words: gensim fastText", space.peer_vectors("fasttext", 1)),
     ]
     method = (
-        "76 million words, 100 dimensions, each model at its defaults; with WordNet, "
+        "76 million words unless stated, each model at its defaults; with WordNet, "
         f"`keep_thesaurus_words=True`. Perplexity is of the first {_TEST_LINES:,} test lines, "
         "GRE is F1, similarity is Spearman's correlation over known pairs, and Google's analogies "
         f"are answered among the {_ANALOGY_WORDS:,} commonest words. ± is one deviation."

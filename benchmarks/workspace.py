@@ -59,14 +59,16 @@ class Workspace:
     def plain_vectors(self) -> KeyedVectors:
         return SemRegLBLM.load(self.plain_model(), mmap="r").wv
 
-    def peer_vectors(self, name: str) -> KeyedVectors:
-        """A gensim model at its defaults, on the whole English corpus."""
+    def peer_vectors(self, name: str, parts: int = 8) -> KeyedVectors:
+        """A gensim model at its defaults."""
 
         def train(to: Path) -> None:
-            model = _GENSIM_PEERS[name](corpus_file=str(self.english()), workers=2)
+            model = _GENSIM_PEERS[name](corpus_file=str(self.english(parts)), workers=2)
             model.wv.save_word2vec_format(str(to), binary=True)
 
-        return KeyedVectors.load_word2vec_format(self.made(f"{name}.bin", train), binary=True)
+        return KeyedVectors.load_word2vec_format(
+            self.made(f"{name}-{parts}.bin", train), binary=True
+        )
 
     def kenlm(self, name: str, text: Callable[[Path], Any], order: int) -> Path:
         """An unpruned Kneser-Ney model in KenLM's fastest layout, of what `text` writes."""

@@ -2,6 +2,7 @@
 
 import _thread
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -139,13 +140,16 @@ def test_queries_in_callbacks_are_right_and_do_not_change_training():
 
 
 @pytest.mark.parametrize("workers", [1, 3])
-def test_ctrl_c_leaves_a_still_and_usable_model(tmp_path, workers):
+def test_ctrl_c_leaves_a_still_and_usable_model(tmp_path, workers, request):
+    # A process started in the background ignores SIGINT.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
     model = SemRegLBLM(LEE, vector_size=16, workers=workers)
     model.wv.most_similar("police")
     timer = threading.Timer(0.3, _thread.interrupt_main)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
-        train_on(model, LEE, epochs=1_000_000)
+        train_on(model, LEE, epochs=5_000)
     for thread in threading.enumerate():
         if thread.name.startswith("gensim-semreg"):  # interrupted in the act of starting
             thread.join(5)
