@@ -7,7 +7,7 @@ from scipy import sparse
 from .._native import kernels
 from .settings import SemanticSettings
 
-REPULSION = 7.5
+REPULSION = 7.9
 SLACK = 0.6  # the cosine that a random pair may keep, in standard deviations of chance
 _SIZE_FOR_ALL_THE_REPULSION = 50
 _NO_MARGIN = 2.0

@@ -10,14 +10,14 @@ from .._arrays import Floats, Ids
 from ..thesaurus.graph import Graph, distinct_pairs
 from ..thesaurus.matching import examples, match
 
-ANTONYM_EMPHASIS = 1.7  # the text pulls antonyms together, so they need more than synonyms
+ANTONYM_EMPHASIS = 1.45  # the text pulls antonyms together, so they need more than synonyms
 STRONG_ANTONYM = -0.5 * ANTONYM_EMPHASIS
 LEAST_ANTONYM_SHARE = 0.3  # of a word's synonyms, in weight
-HOLD = 0.55  # for each unit of weight of a word's relations
-POLAR_RELEASE = 35  # how much less a common word is held if all its relations are antonyms
-RELEASE_RANKS, RELEASE_GROWTH = 5000, 1.4  # that grows as a power of the rank, on this scale
-FAINT_POLARITY = 0.03  # so little comes from a stray link, and releases nothing
-PARTNERS_POLARITY = 0.7  # how much of it a word takes on
+HOLD = 0.44  # for each unit of weight of a word's relations
+POLAR_RELEASE = 41  # how much less a common word is held if all its relations are antonyms
+RELEASE_RANKS, RELEASE_GROWTH = 8400, 1.4  # that grows as a power of the rank, on this scale
+FAINT_POLARITY = 0.02  # so little comes from a stray link, and releases nothing
+PARTNERS_POLARITY = 0.85  # how much of it a word takes on
 FUNCTION_WORDS = 150
 _MEANINGS_OF_HALF_BREADTH = 300
 _LEAST_WEIGHT = 1e-6  # a lighter pair would make steps overflow

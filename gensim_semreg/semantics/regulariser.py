@@ -17,7 +17,7 @@ from .spreading import spread
 
 # Long first steps carry polarity far in few sweeps; short last ones let the words settle.
 SWEEP_RATES = np.linspace(6.3, 0.5, 15).tolist()
-BLUR, POLAR_SHARPNESS = 2.0, 3.5  # noise for a unit vector, and how much less a polar word gets
+BLUR, POLAR_SHARPNESS = 1.4, 3.5  # noise for a unit vector, and how much less a polar word gets
 _JITTER = 1e-3
 _LEAST_WEIGHT = 1e-6
 

@@ -15,10 +15,10 @@ from .rules import Derivations
 HALF_TRUST = 0.2, 2.0  # the weight of relations that half convinces: in a list, in a dictionary
 FUNCTION_WORD_RESISTANCE, MAX_RESISTANCE = 40, 300
 # Evidence of where a word belongs is counted in the weight of relations.
-OWN_EVIDENCE = 0.13  # of its plain vector
-BASE_EVIDENCE, FORM_EVIDENCE = 4.2, 1.3  # of a word that it is surely a form of, or the base of
+OWN_EVIDENCE = 0.17  # of its plain vector
+BASE_EVIDENCE, FORM_EVIDENCE = 6.6, 1.45  # of a word that it is surely a form of, or the base of
 SECOND_HAND = 0.5  # the trust in a vector that came from such words alone
-OWN_OFFSET = 0.25  # how much a form keeps of its own offset from its source
+OWN_OFFSET = 0.22  # how much a form keeps of its own offset from its source
 RULE_OFFSET = 1.15  # and how much it takes of its rule's usual offset
 
 

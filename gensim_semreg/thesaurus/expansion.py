@@ -11,16 +11,16 @@ MAX_PAIRS = 30_000_000
 
 WEIGHTS = {
     "synset": 1.0,
-    "similar": 0.55,
-    "also": 0.45,
-    "hypernym": 0.3,
+    "similar": 0.7,
+    "also": 0.38,
+    "hypernym": 0.5,
     "derivation": 1.0,
     "antonym": -1.0,
     # Antonymy is listed for two senses. It spreads to their synsets, and one link beyond.
-    "opposed synset": -0.4,
-    "opposed similar": -0.25,
-    "opposed hypernym": -0.18,
-    "opposed derivation": -0.22,
+    "opposed synset": -0.27,
+    "opposed similar": -0.27,
+    "opposed hypernym": -0.27,
+    "opposed derivation": -0.21,
 }
 # A word's n-th commonest sense counts n to the power of minus this.
 SYNONYM_FADING, ANTONYM_FADING = 0.25, 0.1
