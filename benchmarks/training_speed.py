@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from statistics import median
 from typing import Any
 
 from gensim.models import Word2Vec
 
 from gensim_semreg import SemRegLBLM
 
-from .harness import Race, sentences_of, table
+from .harness import ROUNDS, Race, duration, sentences_of, table, timed
 from .workspace import Workspace
 
 EQUAL_WORK = {"window": 2, "negative": 10}
@@ -99,17 +100,25 @@ def _other_inputs(space: Workspace) -> str:
 
 
 def _additions(space: Workspace) -> str:
-    ours = partial(SemRegLBLM, space.english(), workers=2)
-    race = Race(
-        {
-            "plain": ours,
-            '`thesaurus="wordnet"`': partial(ours, thesaurus="wordnet"),
-            '`patterns="english"`': partial(ours, patterns="english"),
-        }
-    )
+    def outside_epochs(**options: Any) -> float:
+        model, seconds = timed(partial(SemRegLBLM, space.english(), epochs=1, workers=2, **options))
+        return seconds - model.total_train_time
+
+    whole = timed(partial(SemRegLBLM, space.english(), workers=2))[1]
+    added: dict[tuple[str, str], list[float]] = {
+        ("thesaurus", "wordnet"): [],
+        ("patterns", "english"): [],
+    }
+    for _ in range(ROUNDS):
+        plain = outside_epochs()
+        for (name, value), seconds in added.items():
+            seconds.append(outside_epochs(**{name: value}) - plain)
     rows = [
-        [name, f"{race.seconds(name):.1f} s", f"{race.speedup('plain', name) - 1:+.0%}"]
-        for name in race.times
+        [f'`{name}="{value}"`', duration(median(seconds)), f"{median(seconds) / whole:.1%}"]
+        for (name, value), seconds in added.items()
     ]
-    method = "76 million words, whole calls on 2 workers."
-    return table("Time added by a thesaurus or patterns", method, ["", "Time", "Added"], rows)
+    method = (
+        f"76 million words on 2 workers, where a plain call takes {duration(whole)}. Neither "
+        "option does any work during the epochs, so the time outside them is compared."
+    )
+    return table("Time added by a thesaurus or patterns", method, ["", "Added", "Share"], rows)

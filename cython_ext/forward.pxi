@@ -14,9 +14,7 @@ cdef enum:
 BLOCK_SIZE = BLOCK
 
 cdef struct Net:
-    float* history
-    float* prediction
-    float* bias
+    Table history, prediction, bias
     float* scales
     float* maxent
     float* zeros
@@ -61,9 +59,9 @@ cdef class Network:
         cdef const float[::1] zeros = np.zeros(width, np.float32)
         self.arrays = (history, prediction, bias, scales, maxent, zeros)
         self.net = Net(
-            <float*>&history[0, 0], <float*>&prediction[0, 0], <float*>&bias[0],
-            <float*>&scales[0, 0], <float*>&maxent[0], <float*>&zeros[0], slots - 1,
-            rows, size, width, scales.shape[0], max(maxent_order - 1, 0),
+            shared_table(&history[0, 0], width), shared_table(&prediction[0, 0], width),
+            shared_table(&bias[0], 1), <float*>&scales[0, 0], <float*>&maxent[0], <float*>&zeros[0],
+            slots - 1, rows, size, width, scales.shape[0], max(maxent_order - 1, 0),
         )
 
 
@@ -138,7 +136,7 @@ cdef inline void sum_histories(
             for _ in range(net.window - 1):
                 stream.tokens[t], stream.rows[t], stream.sums[t] = -1, net.zeros, spare
                 t += 1
-        stream.tokens[t], stream.rows[t] = <int32_t>(j + before), net.history + targets[j] * width
+        stream.tokens[t], stream.rows[t] = <int32_t>(j + before), row_of(&net.history, targets[j])
         stream.sums[t] = h + (j + 1) * width if j >= -1 else spare
         t += 1
     stream.steps, stream.before = t, before
@@ -148,7 +146,7 @@ cdef inline void sum_histories(
 cdef inline float word_score(
     const Net* net, const float* h, const uint64_t* hashes, Py_ssize_t word
 ) noexcept nogil:
-    cdef float score = dot(h, net.prediction + word * net.width, net.width) + net.bias[word]
+    cdef float score = dot(h, row_of(&net.prediction, word), net.width) + row_of(&net.bias, word)[0]
     cdef Py_ssize_t n
     for n in range(net.contexts):
         score += feature(net, hashes[n], word)[0]
@@ -162,7 +160,7 @@ cdef inline void run_scores(
     """The scores of a run of sixteen words, transposed in `columns`, at TILE positions."""
     cdef Py_ssize_t p, n
     for p in range(TILE):
-        scores[p] = load(net.bias + first_word)
+        scores[p] = load(row_of(&net.bias, first_word))
     multiply_tile(scores, h, net.width, 1, columns, LINE, net.size)
     for n in range(net.contexts):
         for p in range(TILE):

@@ -15,8 +15,10 @@ from simd cimport (
 import numpy as np
 
 include "products.pxi"
+include "tables.pxi"
 include "forward.pxi"
 include "training.pxi"
+include "learning.pxi"
 include "scoring.pxi"
 include "relations.pxi"
 

@@ -12,8 +12,8 @@ cdef inline void fetch_words(
         for n in range(net.contexts):
             prefetch(feature(net, hashes[p * net.contexts + n], targets[p]))
     for p in range(count):
-        prefetch_row(net.history + targets[p] * net.width, net.width)
-        prefetch_row(net.prediction + targets[p] * net.width, net.width)
+        prefetch_row(row_of(&net.history, targets[p]), net.width)
+        prefetch_row(row_of(&net.prediction, targets[p]), net.width)
 
 
 def raw_scores(Network network, const int32_t[::1] ids, Py_ssize_t first):
@@ -133,7 +133,7 @@ def log_normalisers(Network network, const float[:, ::1] h, const uint64_t[:, ::
             runs = min(<Py_ssize_t>PANEL, (net.rows - first_word) // LINE)
             for r in range(runs):
                 transpose_run(
-                    net.prediction + (first_word + r * LINE) * net.width, net.width,
+                    row_of(&net.prediction, first_word + r * LINE), net.width,
                     columns + r * LINE * net.width,
                 )
             p = 0

@@ -15,8 +15,7 @@ cdef struct Block:
     uint64_t hashes[BLOCK * MAX_CONTEXTS]
 
 cdef struct Optimiser:
-    float* history_squares
-    float* prediction_squares
+    Table history_squares, prediction_squares
     float* scale_squares
     const float* locks
     const float* offsets
@@ -63,16 +62,19 @@ cdef inline void fetch_ahead(const Net* net, const Optimiser* opt, Work* work) n
         return
     work.fetched += 1
     word = block.targets[p]
+    cdef const float* prediction = row_of(&net.prediction, word)
+    cdef const float* history = row_of(&net.history, word)
+    cdef const float* noise = row_of(&net.prediction, block.runs[0] * LINE + p // 2)
     for n in range(0, net.width, 16):
-        prefetch_far(net.prediction + word * net.width + n)
-        prefetch_far(net.history + word * net.width + n)
+        prefetch_far(prediction + n)
+        prefetch_far(history + n)
     for n in range(0, net.width, 32):
-        prefetch_far(net.prediction + (block.runs[0] * LINE + p // 2) * net.width + n + p % 2 * 16)
-    prefetch_far(net.bias + word)
+        prefetch_far(noise + n + p % 2 * 16)
+    prefetch_far(row_of(&net.bias, word))
     prefetch_far(opt.offsets + word)
     prefetch_far(opt.locks + word)
-    prefetch_far(opt.history_squares + word)
-    prefetch_far(opt.prediction_squares + word)
+    prefetch_far(row_of(&opt.history_squares, word))
+    prefetch_far(row_of(&opt.prediction_squares, word))
 
 
 cdef inline float adagrad_step(float* squares, float square, float rate) noexcept nogil:
@@ -105,6 +107,7 @@ cdef inline void target_errors(
 ) noexcept nogil:
     """errors[p] = sigmoid(-d(target)), and dh starts as errors * prediction[target]."""
     cdef Py_ssize_t p, d, word, width = net.width
+    cdef const float* prediction
     for p in range(block.count):
         word = block.targets[p]
         errors[p] = opt.offsets[word] - word_score(
@@ -115,12 +118,9 @@ cdef inline void target_errors(
     for p in range(0, BLOCK, 16):
         store(errors + p, sigmoid(load(errors + p)))
     for p in range(block.count):
-        word = block.targets[p]
+        prediction = row_of(&net.prediction, block.targets[p])
         for d in range(0, width, 16):
-            store(
-                work.dh + p * width + d,
-                mul(splat(errors[p]), load(net.prediction + word * width + d)),
-            )
+            store(work.dh + p * width + d, mul(splat(errors[p]), load(prediction + d)))
 
 
 cdef inline void noise_errors(
@@ -129,7 +129,7 @@ cdef inline void noise_errors(
     """errors[p] = -noise_weight * sigmoid(d(run)), a line for each position."""
     cdef line[TILE] scores
     cdef Py_ssize_t first = 0, p
-    transpose_run(net.prediction + first_word * net.width, net.width, work.rows)
+    transpose_run(row_of(&net.prediction, first_word), net.width, work.rows)
     while first < block.count:
         fetch_ahead(net, opt, work)
         run_scores(
@@ -170,7 +170,8 @@ cdef inline void learn_noise(
     const Net* net, const Optimiser* opt, const Block* block, Py_ssize_t first_word, Work* work
 ) noexcept nogil:
     cdef Py_ssize_t p, n, width = net.width
-    cdef float* run = net.prediction + first_word * width
+    cdef float* run = row_of(&net.prediction, first_word)
+    cdef float* squares = row_of(&opt.prediction_squares, first_word)
     cdef float* slots
     cdef float[LINE] steps
     cdef line errors, bias_gradient = splat(0)
@@ -186,10 +187,10 @@ cdef inline void learn_noise(
     for p in range(LINE):
         steps[p] = dot(work.rows + p * width, work.rows + p * width, width)
     for p in range(LINE):
-        steps[p] = adagrad_step(opt.prediction_squares + first_word + p, steps[p], opt.vector_rate)
+        steps[p] = adagrad_step(squares + p, steps[p], opt.vector_rate)
     for p in range(LINE):
         move_row(run + p * width, 0, steps[p], work.rows + p * width, width)
-    slots = net.bias + first_word
+    slots = row_of(&net.bias, first_word)
     store(slots, muladd(load(steps), bias_gradient, load(slots)))
 
 
@@ -202,14 +203,14 @@ cdef inline void learn_targets(
         steps[p] = errors[p] * errors[p] * dot(work.h + p * width, work.h + p * width, width)
     for p in range(block.count):
         word = block.targets[p]
-        steps[p] = adagrad_step(opt.prediction_squares + word, steps[p], opt.vector_rate)
+        steps[p] = adagrad_step(row_of(&opt.prediction_squares, word), steps[p], opt.vector_rate)
     for p in range(block.count):
         word = block.targets[p]
         move_row(
-            net.prediction + word * width, steps[p] * opt.decay, steps[p] * errors[p],
+            row_of(&net.prediction, word), steps[p] * opt.decay, steps[p] * errors[p],
             work.h + p * width, width,
         )
-        net.bias[word] += steps[p] * errors[p]
+        row_of(&net.bias, word)[0] += steps[p] * errors[p]
         for n in range(net.contexts):
             feature(net, block.hashes[p * net.contexts + n], word)[0] += opt.maxent_rate * errors[p]
 
@@ -261,11 +262,11 @@ cdef inline void learn_histories(
         steps[j] = dot(gradients + j * width, gradients + j * width, width)
     for j in range(count):
         steps[j] = opt.locks[words[j]] * adagrad_step(
-            opt.history_squares + words[j], steps[j], opt.vector_rate
+            row_of(&opt.history_squares, words[j]), steps[j], opt.vector_rate
         )
     for j in range(count):
         move_row(
-            net.history + words[j] * width, steps[j] * opt.decay, steps[j],
+            row_of(&net.history, words[j]), steps[j] * opt.decay, steps[j],
             gradients + j * width, width,
         )
 
@@ -290,71 +291,3 @@ cdef void learn_block(
     learn_histories(net, opt, block, work)
     if scale_gradient:
         learn_scales(net, opt, scale_gradient)
-
-
-def learn(
-    Network network,
-    const int32_t[::1] ids,
-    const int64_t[::1] starts,
-    const int64_t[::1] counts,
-    const int32_t[:, ::1] runs,
-    *,
-    float[::1] history_squares,
-    float[::1] prediction_squares,
-    float[:, ::1] scale_squares,
-    const float[::1] locks,
-    const float[::1] offsets,
-    const float[::1] masks,
-    float maxent_rate,
-    float noise_weight,
-    float vector_rate,
-    float scale_rate,
-    float decay,
-    uint64_t seed,
-    bint wants_loss,
-):
-    """Train on blocks: block b predicts counts[b] ids from starts[b], against the noise runs[b].
-
-    `masks` holds MASK_CHOICES + width dropout factors, or is None. Returns the loss, if wanted.
-    """
-    cdef Net net = network.net
-    cdef Optimiser opt
-    opt.history_squares, opt.prediction_squares = &history_squares[0], &prediction_squares[0]
-    opt.scale_squares, opt.locks, opt.offsets = &scale_squares[0, 0], &locks[0], &offsets[0]
-    opt.masks = NULL if masks is None else <float*>&masks[0]
-    opt.noise_weight, opt.runs, opt.decay = noise_weight, runs.shape[1], decay
-    opt.vector_rate, opt.scale_rate, opt.maxent_rate = vector_rate, scale_rate, maxent_rate
-    cdef Py_ssize_t b, p, blocks = starts.shape[0]
-
-    cdef Arena arena
-    cdef Py_ssize_t block_floats = (BLOCK + 1) * net.width, scale_floats = net.window * net.width
-    open_arena(&arena, 3 * block_floats + 2 * scale_floats + BLOCK * LINE)
-    cdef Stream stream
-    cdef Work work
-    work.h, work.dh = take(&arena, block_floats), take(&arena, block_floats)
-    work.rows = take(&arena, block_floats + scale_floats)
-    work.errors, work.stream = take(&arena, BLOCK * LINE), &stream
-    work.wants_loss, work.loss = wants_loss, 0
-    cdef float* scale_gradient = take(&arena, scale_floats)
-    cdef Block[2] plans
-    memset(plans, 0, sizeof(plans))
-
-    cdef unsigned mode = flush_denormals()
-    with nogil:
-        for b in range(-1, blocks):
-            if b + 1 < blocks:
-                plan_block(
-                    &net, &ids[starts[b + 1]], counts[b + 1], &runs[b + 1, 0], &plans[(b + 1) & 1]
-                )
-                work.ahead, work.fetched = &plans[(b + 1) & 1], 0
-            if b < 0:
-                continue
-            if opt.masks:
-                for p in range(BLOCK):
-                    work.masks[p] = opt.masks + mix(seed + starts[b] + p) % MASK_PLACES
-            learn_block(
-                &net, &opt, &plans[b & 1], &work, NULL if b % SCALE_PERIOD else scale_gradient
-            )
-    restore_denormals(mode)
-    free(arena.memory)
-    return work.loss

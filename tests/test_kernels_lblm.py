@@ -50,6 +50,8 @@ def learn(kernels, tables, size, order, ids, first, runs, **changes):
         "vector_rate": STEP * 2**20,
         "scale_rate": STEP * 2**20,
         "decay": 0,
+        "copies": np.zeros((0, 0), np.float32),
+        "merge_period": 1,
         "seed": 0,
         "wants_loss": True,
     } | changes
@@ -140,6 +142,25 @@ def test_adagrad_decay_and_locks_on_one_position(kernels):
         expected = (1 - 0.1 * step) * before[name][word] + step * gradient
         np.testing.assert_allclose(tables[name][word], expected, atol=1e-5)
     np.testing.assert_array_equal(tables["history"][20], before["history"][20])
+
+
+def test_a_threads_own_rows_merge_into_the_same_result(kernels):
+    """Over two jobs, between which another thread changes the shared rows."""
+    results = []
+    for own_rows in 0, 96:
+        tables, ids, first = random_case(20, 3, 3, 304, 48)
+        state = {
+            name: np.ones(304, np.float32) for name in ("history_squares", "prediction_squares")
+        }
+        copies = np.zeros((own_rows, 4 * 32 + 6), np.float32)
+        for _ in range(2):
+            learn(
+                kernels, tables, 20, 3, ids, first, [0, 5, 6], **state, copies=copies, vector_rate=1
+            )
+            tables["history"][::2] *= 0.5
+        results.append(tables | state)
+    for name, table in results[0].items():
+        np.testing.assert_allclose(results[1][name], table, rtol=1e-4, atol=1e-4, err_msg=name)
 
 
 def test_the_ngram_hash_is_pinned(kernels):

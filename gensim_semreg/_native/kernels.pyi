@@ -57,6 +57,8 @@ def learn(
     vector_rate: float,
     scale_rate: float,
     decay: float,
+    copies: Floats,
+    merge_period: int,
     seed: int,
     wants_loss: bool,
 ) -> float: ...

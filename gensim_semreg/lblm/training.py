@@ -1,12 +1,13 @@
 """One pass over the spooled corpus, as shuffled jobs for the training kernel."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from .._arrays import Counts, Floats, Ids
+from .._arrays import LINE, Counts, Floats, Ids, aligned_zeros
 from .._native import kernels
 from .._parallel import mapping
 from .._progress import progress
@@ -24,6 +25,8 @@ _WARM_UP = 0.03  # the share of a run in which rates rise: AdaGrad's first steps
 _WORK_PER_JOB = 1 << 24  # positions x floats in a row x noise runs: about 20 ms
 _FEWEST_JOBS = 32  # lets the rate fall smoothly, and threads share a small corpus
 _SHORTEST_STRETCH = 960
+_POSITIONS_PER_OWN_ROW = 36
+_BLOCKS_BETWEEN_MERGES = 128  # over all threads
 
 # Called after each job with its share of the run, the share of the run left, and a seed.
 AfterJob = Callable[[float, float, int], None]
@@ -50,6 +53,7 @@ class Trainer:
     config: Config
     locks: Floats
     after_job: AfterJob
+    _spare_copies: list[Floats] = field(default_factory=list)
 
     def train_epoch(self, run_number: int, epoch: int, report_delay: float) -> Outcome:
         words, loss = 0, 0.0
@@ -96,6 +100,7 @@ class Trainer:
         alpha = config.alpha + (config.min_alpha - config.alpha) * job.run_done
         rate = alpha / DEFAULT_ALPHA * min(job.run_done / _WARM_UP, 1)
         seed = int(rng.integers(1 << 62))
+        copies = self._take_copies()
         loss = kernels.learn(
             weights.network,
             np.concatenate(stretches),
@@ -113,12 +118,23 @@ class Trainer:
             vector_rate=rate * _VECTOR_RATE,
             scale_rate=rate * _SCALE_RATE,
             decay=config.weight_decay,
+            copies=copies,
+            merge_period=max(_BLOCKS_BETWEEN_MERGES // config.workers, 1),
             seed=seed,
             wants_loss=config.compute_loss,
         )
+        self._spare_copies.append(copies)
         self.after_job(job.positions / self.spool.size / config.epochs, 1 - job.run_done, seed)
         words = sum(np.count_nonzero(ids[weights.lookback :] >= FIRST_WORD) for ids in stretches)
         return job.positions, Outcome(int(words), loss)
+
+    def _take_copies(self) -> Floats:
+        """Room for a thread's own rows. Jobs pass it on, as fresh memory is slow to touch."""
+        with suppress(IndexError):
+            return self._spare_copies.pop()
+        rows, width = self.weights.history.shape
+        own_rows = min(rows, self._job_size // _POSITIONS_PER_OWN_ROW) // LINE * LINE
+        return aligned_zeros((own_rows if self.config.workers > 1 else 0, 4 * width + 6))
 
     def _read(self, start: int, rng: np.random.Generator) -> Ids:
         """A stretch, after the ids that its first position looks back on."""

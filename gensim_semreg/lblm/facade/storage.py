@@ -99,7 +99,7 @@ def _state_of(archive: Archive) -> dict[str, Any]:
     words = archive.words("words")
     ids = FIRST_WORD + len(words)
     unknown_types = whole_number("unknown_types", facts["unknown_types"], 0)
-    patterns = facts["patterns"] and checked_patterns(facts["patterns"])
+    patterns = None if facts["patterns"] is None else checked_patterns(facts["patterns"])
     publication = Publication.from_archive(archive, config.vector_size, facts["wv_is_stale"])
     return {
         **vars(config),
@@ -116,7 +116,7 @@ def _state_of(archive: Archive) -> dict[str, Any]:
         "_publication": publication,
         "_features": patterns and PatternFeatures.from_archive(patterns, archive),
         "_counted_corpora": list(facts["counted_corpora"]),
-        "_run": facts["run"] and Run.from_archive(archive, ids, config),
+        "_run": None if facts["run"] is None else Run.from_archive(archive, ids, config),
         "_is_trained": bool(facts["is_trained"]),
     }
 
