@@ -10,7 +10,6 @@ import subprocess
 import sys
 import sysconfig
 import types
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -18,7 +17,6 @@ import pytest
 import gensim_semreg
 from gensim_semreg.cli import main
 from gensim_semreg.cli.parser import COMMANDS
-from gensim_semreg.semantics import SemanticSettings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -87,9 +85,9 @@ def test_the_reference_has_every_public_name_and_the_models_defaults():
     }
     arguments = inspect.signature(gensim_semreg.SemRegLBLM).parameters
     defaults = {name: argument.default for name, argument in arguments.items()}
-    for name in "sentences", "corpus_file", "semantics":
+    for name in "sentences", "corpus_file", "refused":
         del defaults[name]
-    assert documented == defaults | asdict(SemanticSettings())
+    assert documented == defaults
 
 
 def test_every_command_has_a_section():

@@ -117,6 +117,8 @@ def test_a_killed_run_resumes_bit_for_bit(tmp_path, coupling):
     )
     assert child.returncode in (-9, 9)
     assert len(SemRegLBLM.load(path).history) == 3
+    with pytest.raises(FileExistsError, match="unfinished run"):
+        long_run(path, coupling)
     with pytest.raises(ValueError, match="not the corpus"):
         SemRegLBLM.resume(path, LEE[1:])
     resumed, whole = SemRegLBLM.resume(path, LEE), long_run(None, coupling)

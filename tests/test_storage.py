@@ -59,6 +59,21 @@ def test_a_loaded_model_is_whole_and_trains_on(tmp_path, name, mmap):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [content]
 
 
+@pytest.mark.parametrize("mmap", [None, "r"])
+@pytest.mark.parametrize("name", ["format-1.model", "format-1-slim.model"])
+def test_files_of_each_released_format_open(name, mmap):
+    model = SemRegLBLM.load(Path(__file__).with_name("data") / name, mmap=mmap)
+    scores = model.score([["the", "hot", "tea", "is", "good"], ["good", "zxqv"]])
+    np.testing.assert_allclose(scores, [-8.6272, -18.4129], rtol=1e-3)
+    assert model.most_opposite("hot", 1) == [("cold", pytest.approx(-0.9930, abs=1e-4))]
+    assert (model.comment, len(model.history)) == ("tea", 5)
+    assert "splendid" in model.wv and "splendid" in model.thesaurus
+    if "slim" not in name:
+        assert not model._publication.adopt_edits(model._vocabulary, model._trainable_weights())
+        train_on(model, TEXT)
+        assert model.most_opposite("hot")[0][0] == "cold"
+
+
 def test_a_model_without_words_and_raw_counts_are_saved(tmp_path):
     model = SemRegLBLM(vector_size=7)
     model.scan_vocab(TEXT)

@@ -39,6 +39,7 @@ class Spool:
         except BaseException:
             self._file.close()
             raise
+        self.checksum = zlib.crc32(self.counts.lexicon.packed()[0], self.checksum)
 
     def __enter__(self) -> "Spool":
         return self

@@ -12,6 +12,7 @@ from .._progress import logger
 from ..corpus import Corpus, Spool, Vocabulary
 from ..corpus.vocabulary import TrimRule
 from ..patterns import checked_patterns
+from ..patterns.pattern import PatternChoice
 from ..semantics import SemanticSettings
 from ..thesaurus import Thesaurus, as_thesaurus
 from .config import DEFAULT_ALPHA, WITHOUT_MEANING, Config
@@ -79,7 +80,13 @@ class SemRegLBLM(Building, Fitting, Queries):
         comment: str | None = None,
         max_final_vocab: int | None = None,
         thesaurus: Thesaurus | PathLike | None = None,
-        patterns: Any = None,
+        semantic_weight: float = SemanticSettings.semantic_weight,
+        semantic_coupling: float = SemanticSettings.semantic_coupling,
+        semantic_margin: float | None = SemanticSettings.semantic_margin,
+        semantic_repulsion: float = SemanticSettings.semantic_repulsion,
+        semantic_spreading: bool = SemanticSettings.semantic_spreading,
+        keep_thesaurus_words: bool = SemanticSettings.keep_thesaurus_words,
+        patterns: PatternChoice | None = None,
         maxent_order: int = 3,
         maxent_size: int | None = None,
         maxent_rate: float = 1.0,
@@ -93,19 +100,18 @@ class SemRegLBLM(Building, Fitting, Queries):
         checkpoint: PathLike | None = None,
         pretrained: KeyedVectors | None = None,
         frozen: Iterable[str] | Literal[True] | None = None,
-        **semantics: Any,
+        **refused: Any,
     ) -> None:
         arguments = locals()
-        for name in semantics.keys() & WITHOUT_MEANING.keys():
-            reason = WITHOUT_MEANING[name]
-            raise ValueError(f"{name} has no meaning for SemRegLBLM, so leave it out: {reason}")
-        for name in semantics.keys() - {field.name for field in fields(SemanticSettings)}:
-            raise TypeError(f"SemRegLBLM() got an unexpected keyword argument {name!r}")
+        _refuse(refused)
         config = Config(**{field.name: arguments[field.name] for field in fields(Config)})
+        semantics = SemanticSettings(
+            **{f.name: arguments[f.name] for f in fields(SemanticSettings)}
+        )
         watchers = Watchers(callbacks, validation, patience, checkpoint)
         if frozen is True and pretrained is None:
             raise ValueError("frozen=True freezes the pretrained words, so it needs pretrained=")
-        self.__setstate__(vars(config) | asdict(SemanticSettings(**semantics)) | TALLIES)
+        self.__setstate__(vars(config) | asdict(semantics) | TALLIES)
         self.comment, self.history, self.raw_vocab = comment, [], None
         self.patterns = None if patterns is None else checked_patterns(patterns)
         self.thesaurus = None if thesaurus is None else as_thesaurus(thesaurus)
@@ -130,6 +136,14 @@ class SemRegLBLM(Building, Fitting, Queries):
     def __str__(self) -> str:
         shape = f"vocab={len(self._vocabulary.words)}, vector_size={self.vector_size}"
         return f"{type(self).__name__}<{shape}, alpha={self.alpha}>"
+
+
+def _refuse(keywords: Iterable[str]) -> None:
+    for name in keywords:
+        if name not in WITHOUT_MEANING:
+            raise TypeError(f"SemRegLBLM() got an unexpected keyword argument {name!r}")
+        reason = WITHOUT_MEANING[name]
+        raise ValueError(f"{name} has no meaning for SemRegLBLM, so leave it out: {reason}")
 
 
 def _check_unused(arguments: dict[str, Any]) -> None:

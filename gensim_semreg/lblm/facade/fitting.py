@@ -20,7 +20,7 @@ from ..noise import Noise
 from ..run import Epoch, Run
 from ..scoring import Scorer, calibrate
 from ..training import Trainer
-from .storage import Storage
+from .storage import Storage, check_holds_no_run
 
 Model = TypeVar("Model", bound="Fitting")
 
@@ -34,6 +34,7 @@ class Watchers:
     patience: int | None = None
     checkpoint: PathLike | None = None
     report_delay: float = 1.0
+    carries_on: bool = False  # from a run that the checkpoint may hold
 
     def __post_init__(self) -> None:
         if isinstance(self.callbacks, CallbackAny2Vec):
@@ -45,6 +46,8 @@ class Watchers:
                 raise ValueError("patience needs validation=, a text to measure each epoch on")
         if self.checkpoint is not None:
             check_writable(self.checkpoint)
+            if not self.carries_on:
+                check_holds_no_run(self.checkpoint)
 
     def tell(self, event: str, model: Any) -> None:
         for callback in self.callbacks:
@@ -85,7 +88,9 @@ class Fitting(Storage):
         config = self._config().overridden(
             epochs=epochs, compute_loss=compute_loss, alpha=start_alpha, min_alpha=end_alpha
         )
-        watchers = Watchers(callbacks, validation, patience, checkpoint, report_delay)
+        watchers = Watchers(
+            callbacks, validation, patience, checkpoint, report_delay, self._run is not None
+        )
         with Spool(self._source(corpus_iterable, corpus_file), config.workers) as spool:
             return self._start_run(spool, config, watchers)
 
@@ -101,7 +106,10 @@ class Fitting(Storage):
         if model._run is None:
             logger.warning("%s holds a finished model: there is nothing to resume", checkpoint)
             return model
-        config, watchers = model._config(), Watchers(callbacks, checkpoint=checkpoint)
+        config, watchers = (
+            model._config(),
+            Watchers(callbacks, checkpoint=checkpoint, carries_on=True),
+        )
         with Spool(model._source(corpus), config.workers) as spool:
             if spool.checksum != model._run.corpus_checksum:
                 raise ValueError(f"this is not the corpus that {checkpoint} was trained on")

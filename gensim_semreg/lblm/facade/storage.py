@@ -1,5 +1,6 @@
 """The model file."""
 
+from contextlib import suppress
 from dataclasses import asdict, fields
 from typing import Any, TypeVar
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from ..._archive import Archive, pack_words, read_archive, write_archive
 from ..._checks import whole_number
-from ..._files import PathLike
+from ..._files import PathLike, is_compressed, is_url
 from ...corpus import FIRST_WORD, Vocabulary, WordCounts
 from ...patterns import PatternFeatures, checked_patterns
 from ...semantics import SemanticSettings
@@ -70,7 +71,7 @@ class Storage(Core):
             "patterns": None if self.patterns is None else checked_patterns(self.patterns),
             "comment": self.comment,
             "history": self.history,
-            "lifecycle_events": getattr(self, "lifecycle_events", None),
+            "lifecycle_events": getattr(self, "lifecycle_events", []),
             "unknown_types": vocabulary.unknown_types,
             "counted_corpora": self._counted_corpora,
             "is_trained": self._is_trained,
@@ -92,6 +93,20 @@ class Storage(Core):
         write_archive(path, KIND, Archive(FORMAT_VERSION, facts, arrays))
 
 
+def check_holds_no_run(checkpoint: PathLike) -> None:
+    """Running a crashed script again must not replace the work that it had done."""
+    if is_url(checkpoint):
+        return
+    with (
+        suppress(FileNotFoundError, ValueError),  # not a model: replaced, as by save
+        read_archive(checkpoint, KIND, FORMAT_VERSION, not is_compressed(checkpoint)) as archive,
+    ):
+        if archive.facts["run"] is not None:
+            raise FileExistsError(
+                f"{checkpoint} holds an unfinished run: resume it, or delete it to start again"
+            )
+
+
 def _state_of(archive: Archive) -> dict[str, Any]:
     facts = archive.facts
     config = Config(**facts["config"])
@@ -100,6 +115,7 @@ def _state_of(archive: Archive) -> dict[str, Any]:
     ids = FIRST_WORD + len(words)
     unknown_types = whole_number("unknown_types", facts["unknown_types"], 0)
     patterns = None if facts["patterns"] is None else checked_patterns(facts["patterns"])
+    events = facts["lifecycle_events"]  # None turns the record off, in gensim
     publication = Publication.from_archive(archive, config.vector_size, facts["wv_is_stale"])
     return {
         **vars(config),
@@ -109,7 +125,7 @@ def _state_of(archive: Archive) -> dict[str, Any]:
         "patterns": patterns,
         "comment": facts["comment"],
         "history": [Epoch(*row) for row in facts["history"]],
-        "lifecycle_events": facts["lifecycle_events"] and list(facts["lifecycle_events"]),
+        "lifecycle_events": None if events is None else list(events),
         "raw_vocab": _raw_vocab(archive) if "raw.words" in archive.arrays else None,
         "_vocabulary": Vocabulary(words, archive.array("counts", np.int64, ids), unknown_types),
         "_weights": Weights.from_archive(archive, "", ids, config) if words else None,
