@@ -30,7 +30,11 @@ def _introduction() -> str:
         f"The machine: {os.cpu_count()} cores of an {processor}, the "
         f"{_native.BUILD} build, Python {platform.python_version()}, gensim {version('gensim')}. "
         f"Contestants take turns for {ROUNDS} rounds or more; a time is a median, and a ratio is "
-        "the median of the rounds' ratios."
+        "the median of the rounds' ratios. On a virtual machine, times on 2 workers vary by a "
+        "third with how near the host places the two cores.\n\n"
+        "Where we lose: skip-gram is better at relatedness and analogies, fastText at analogies "
+        "on little text, and KenLM at sentence completion and at one sentence a call. A "
+        "thesaurus costs relatedness and some analogies, and WordNet most of a second on any corpus."
     )
 
 

@@ -2,6 +2,7 @@
 
 cdef enum:
     PANEL = 16  # runs that are transposed together, and then met by every position
+    ROWS_AHEAD = 16
 
 
 cdef inline void fetch_words(
@@ -71,6 +72,7 @@ def word_scores(Network network, const float[::1] h, const uint64_t[::1] hashes)
     cdef Py_ssize_t word
     with nogil:
         for word in range(net.rows):
+            prefetch_row(row_of(&net.prediction, min(word + ROWS_AHEAD, net.rows - 1)), net.width)
             out[word] = word_score(&net, &h[0], contexts, word)
     return scores
 

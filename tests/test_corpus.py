@@ -116,3 +116,10 @@ def test_prose_is_split_across_wrapped_lines(tmp_path):
         ["mr", ".", "ng", "didn't", "pay", "$", "3.50", ",", "alas", "."],
         ["well-known", "हिन्दी", "!"],
     ]
+
+
+@given(lengths=st.lists(st.sampled_from([1, 7, 300, 2000]), min_size=1, max_size=12))
+def test_a_long_paragraph_is_split_as_its_sentences_are(lengths):
+    sentences = ["Dr. Ng paid " + "3.50 and " * length + "left." for length in lengths]
+    prose = Prose("en")
+    assert prose.sentences(" ".join(sentences)) == [prose.tokens(s) for s in sentences]

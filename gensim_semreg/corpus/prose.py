@@ -14,6 +14,7 @@ from .sources import Source
 # A word with its inner apostrophes, hyphens and decimal marks, or one other character.
 _TOKEN = regex.compile(r"\w+(?:(?:['-]|(?<=\d)[.,:](?=\d))\w+)*|\S")
 _PARAGRAPH_BREAK = regex.compile(r"\n\s*\n")
+_WINDOW = 3000  # characters
 _LONGEST_PARAGRAPH = 100_000  # characters; a file with no blank line is cut at a line end
 
 
@@ -47,9 +48,20 @@ class Prose:
         return [
             tokens
             for paragraph in _PARAGRAPH_BREAK.split(text)
-            for sentence in sentencex.segment(self.language, " ".join(paragraph.split()))
+            for sentence in self._segments(" ".join(paragraph.split()))
             if (tokens := self.tokens(sentence))
         ]
+
+    def _segments(self, paragraph: str) -> Iterator[str]:
+        """A window at a time, since the splitter's time grows as the square of its input."""
+        start, size = 0, _WINDOW
+        while start + size < len(paragraph):
+            window = paragraph[start : start + size]
+            *whole, unfinished = sentencex.segment(self.language, window)
+            yield from whole
+            start += window.rindex(unfinished.strip()) if whole else 0
+            size = _WINDOW if whole else 2 * size
+        yield from sentencex.segment(self.language, paragraph[start:])
 
 
 def texts(source: Source, join_lines: bool) -> Iterator[str | Iterable[str]]:
