@@ -34,7 +34,7 @@ def _introduction() -> str:
         "third with how near the host places the two cores.\n\n"
         "Where we lose: skip-gram is better at relatedness and analogies, fastText at analogies "
         "on little text, and KenLM at sentence completion and at one sentence a call. A "
-        "thesaurus costs relatedness and some analogies, and WordNet most of a second on any corpus."
+        "thesaurus costs relatedness and some analogies, and WordNet a second on any corpus."
     )
 
 
