@@ -33,6 +33,12 @@ class WordCounts(Mapping[str, int]):
         self._counts[ids] += shard.counts
         return ids
 
+    def check_not_empty(self) -> None:
+        if not len(self):
+            raise ValueError(
+                "the corpus is empty: it holds no words, or is an iterator already used"
+            )
+
     @property
     def by_id(self) -> Counts:
         return self._counts[: len(self) + 1]

@@ -80,9 +80,7 @@ class Publication:
         if len(locks) != 1:
             locks = np.append(self.row_locks(), np.float32(1))[rows]
         attributes = {
-            name: np.append(values, np.zeros(len(wv) + 1, values.dtype))[
-                np.where(rows < 0, -1, rows)
-            ]
+            name: np.append(values, np.zeros(len(wv) + 1, values.dtype))[rows]
             for name, values in wv.expandos.items()
         }
         counts = attributes.setdefault("count", np.zeros(len(words), np.int64))

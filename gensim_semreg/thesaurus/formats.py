@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from .._files import PathLike, is_compressed, is_url, writing_text
+from .._files import PathLike, extension, is_url, writing_text
 from .expansion import expand
 from .graph import Graph
 from .lmf import read_lmf
@@ -40,7 +40,7 @@ def read(path: PathLike, format: str | None, encoding: str | None) -> Graph:
 
 
 def write(graph: Graph, path: PathLike, format: str | None) -> None:
-    if format is None and _EXTENSIONS.get(_extension(path)) == "solr" and (graph.weights < 0).any():
+    if format is None and _EXTENSIONS.get(extension(path)) == "solr" and (graph.weights < 0).any():
         raise ValueError(
             f"{path}: a .txt file is in Solr's format, which has no antonyms. "
             'Save as .csv or .tsv to keep them, or pass format="solr" to leave them out.'
@@ -50,12 +50,8 @@ def write(graph: Graph, path: PathLike, format: str | None) -> None:
         writer(graph, stream)
 
 
-def _extension(path: PathLike) -> str:
-    return Path(Path(path).stem if is_compressed(path) else path).suffix.lower()
-
-
 def _chosen(path: PathLike, format: str | None, known: Collection[str]) -> str:
-    name = _EXTENSIONS.get(_extension(path)) if format is None else str(format).lower()
+    name = _EXTENSIONS.get(extension(path)) if format is None else str(format).lower()
     if name is None or name not in known:
         cause = f"format cannot be {format!r}" if format else "the extension names no usable format"
         raise ValueError(f"{path}: {cause}; pass format= as one of {', '.join(known)}")

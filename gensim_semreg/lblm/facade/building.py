@@ -184,8 +184,7 @@ class Building(Core):
 
 
 def _check_words_remain(seen: WordCounts, any_kept: Any, min_count: int) -> None:
-    if not len(seen):
-        raise ValueError("the corpus is empty: it holds no words, or is an iterator already used")
+    seen.check_not_empty()
     if not any_kept:
         raise ValueError(
             f"none of the corpus's {len(seen):,} distinct words is kept with min_count={min_count} "

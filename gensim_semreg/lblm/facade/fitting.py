@@ -117,10 +117,7 @@ class Fitting(Storage):
         return model
 
     def _start_run(self, spool: Spool, config: Config, watchers: Watchers) -> tuple[int, int]:
-        if not spool.size:
-            raise ValueError(
-                "the corpus is empty: it holds no words, or is an iterator already used"
-            )
+        spool.counts.check_not_empty()
         run = Run(spool.checksum, watchers.patience, self._validation_ids(watchers.validation))
         if config.alpha > self.min_alpha_yet_reached:
             logger.warning("Effective 'alpha' higher than previous training cycles")

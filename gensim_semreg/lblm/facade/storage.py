@@ -1,7 +1,7 @@
 """The model file."""
 
 from contextlib import suppress
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any, TypeVar
 
 import numpy as np
@@ -119,7 +119,7 @@ def _state_of(archive: Archive) -> dict[str, Any]:
     publication = Publication.from_archive(archive, config.vector_size, facts["wv_is_stale"])
     return {
         **vars(config),
-        **{field.name: getattr(settings, field.name) for field in fields(settings)},
+        **asdict(settings),
         **{name: type(new)(facts["tallies"][name]) for name, new in TALLIES.items()},
         "thesaurus": Thesaurus.from_archive(archive) if facts["has_thesaurus"] else None,
         "patterns": patterns,
