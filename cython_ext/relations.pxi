@@ -1,8 +1,8 @@
 # The thesaurus regulariser. A visit turns one word's row x, keeping its length, up the gradient of
-#     sum_j |w_j| * gain(sign(w_j) * cos(x, partner_j))  +  hold * cos(x, anchor)
-#         - repulsion * strain * mean_r max(|cos(x, rival_r)| - slack, 0)^2 / 2
-# The gain has slope 1 until it levels off at the margin. The strain, sum_j |w_j| * slope_j, counts
-# as a constant: it leaves a word whose relations are met in peace. Only the visited row is written.
+#     sum_j |w_j| * gain(sign(w_j) * cos(x, partner_j) - target_j)  +  hold * cos(x, anchor)
+#         - repulsion * strain * mean_r cos(x, rival_r)^2 / 2
+# The gain has slope 1 until it levels off at 0. The strain, sum_j |w_j| * slope_j, counts as a
+# constant: it leaves a word whose relations are met in peace. Only the visited row is written.
 
 cdef enum:
     RIVALS = 16  # random words that a visit is repelled from
@@ -40,27 +40,26 @@ cdef inline float set_unit(float* unit, const float* row, Py_ssize_t width) noex
 
 
 cdef inline float attract(
-    float* force, const float* unit, const float* partner, float weight, float margin,
+    float* force, const float* unit, const float* partner, float weight, float target,
     Py_ssize_t width,
 ) noexcept nogil:
     """Returns the pair's share of the strain."""
     cdef float scale = inverse_length(partner, width)
     cdef float agreement = copysignf(scale, weight) * dot(unit, partner, width)
-    cdef float pull = weight * clamp((margin - agreement) * (1 / LEVELLING), 0, 1)
+    cdef float pull = weight * clamp((target - agreement) * (1 / LEVELLING), 0, 1)
     add_scaled(force, pull * scale, partner, width)
     return abs(pull)
 
 
 cdef inline void repel(
-    float* force, const float* unit, const float* rivals, float strength, float slack,
-    Py_ssize_t width,
+    float* force, const float* unit, const float* rivals, float strength, Py_ssize_t width
 ) noexcept nogil:
     cdef Py_ssize_t r
-    cdef float excess
+    cdef float[RIVALS] cosines
     for r in range(RIVALS):
-        excess = dot(unit, rivals + r * width, width)
-        excess -= clamp(excess, -slack, slack)
-        add_scaled(force, -strength * excess / RIVALS, rivals + r * width, width)
+        cosines[r] = dot(unit, rivals + r * width, width)
+    for r in range(RIVALS):
+        add_scaled(force, -strength * cosines[r] / RIVALS, rivals + r * width, width)
 
 
 cdef inline void turn(
@@ -74,20 +73,19 @@ cdef inline void turn(
 
 @cython.final
 cdef class Relations:
-    """Each word's partners and signed weights, from the rows of a square CSR matrix."""
+    """Word i has the partners, signed weights and targets from starts[i] to starts[i + 1]."""
 
     cdef const int32_t[::1] starts
     cdef const int32_t[::1] partners
     cdef const float[::1] weights
-    cdef float margin, repulsion, slack
+    cdef const float[::1] targets
+    cdef float repulsion
 
-    def __cinit__(self, matrix, float margin, float repulsion, float slack):
-        self.starts = matrix.indptr.astype(np.int32, copy=False)
-        self.partners = matrix.indices.astype(np.int32, copy=False)
-        self.weights = matrix.data
-        self.margin = margin
+    def __cinit__(self, starts, partners, weights, targets, float repulsion):
+        if not starts[len(starts) - 1] == len(partners) == len(weights) == len(targets):
+            raise ValueError("the columns of the relations do not fit each other")
+        self.starts, self.partners, self.weights, self.targets = starts, partners, weights, targets
         self.repulsion = repulsion
-        self.slack = slack
 
     def visit(
         self,
@@ -130,7 +128,8 @@ cdef class Relations:
                 length = set_unit(unit, &table[word, 0], width)
                 memset(force, 0, width * sizeof(float))
                 strain = self.attract_to_partners(force, unit, &table[0, 0], word, width)
-                repel(force, unit, drawn, self.repulsion * strain, self.slack, width)
+                if self.repulsion:
+                    repel(force, unit, drawn, self.repulsion * strain, width)
                 if word < holds.shape[0]:
                     add_scaled(force, holds[word], &anchors[word, 0], width)
                 turn(&table[word, 0], length, unit, force, steps[i], width)
@@ -146,7 +145,7 @@ cdef class Relations:
         for j in range(self.starts[word], self.starts[word + 1]):
             prefetch_row(table + self.partners[min(j + PARTNERS_AHEAD, last)] * width, width)
             partner = table + self.partners[j] * width
-            strain += attract(force, unit, partner, self.weights[j], self.margin, width)
+            strain += attract(force, unit, partner, self.weights[j], self.targets[j], width)
         return strain
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .semantics import specialize as specialize
     from .thesaurus import Thesaurus as Thesaurus
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names load on first use, so that `gensim-semreg --help` does not wait for gensim.
 _HOMES = {

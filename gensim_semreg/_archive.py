@@ -42,9 +42,12 @@ class Archive:
         return array
 
     def words(self, name: str) -> list[str]:
-        packed = self.array(name, np.uint8, None).tobytes()
-        text, end = (part.decode(errors="surrogateescape") for part in (packed, _WORD_END))
-        return text.split(end)[:-1]
+        return unpack_words(self.array(name, np.uint8, None))
+
+
+def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
+    text, end = (part.decode(errors="surrogateescape") for part in (packed.tobytes(), _WORD_END))
+    return text.split(end)[:-1]
 
 
 def pack_words(words: Sequence[str]) -> NDArray[np.uint8]:

@@ -42,3 +42,14 @@ def row_lengths(vectors: NDArray[Any]) -> NDArray[np.float64]:
 def unit_rows(vectors: NDArray[Any]) -> Floats:
     """Each row at length 1; a row of zeros stays so."""
     return vectors / np.maximum(row_lengths(vectors), 1e-30).astype(np.float32)
+
+
+def best_of_each(keys: NDArray[np.integer], scores: NDArray[Any]) -> Counts:
+    """For each distinct key, in rising order, the place of its highest score."""
+    order = np.argsort(keys, kind="stable")
+    is_first = np.diff(keys[order], prepend=-1) != 0
+    key_numbers, ordered = np.cumsum(is_first) - 1, scores[order]
+    highest = ordered[is_first]
+    np.maximum.at(highest, key_numbers, ordered)
+    best = np.flatnonzero(ordered == highest[key_numbers])
+    return order[best[np.diff(key_numbers[best], prepend=-1) != 0]]

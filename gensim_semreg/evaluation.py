@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from ._arrays import Floats, Ids, padded, unit_rows
 from ._files import PathLike, numbered_lines
 from ._native import kernels
+from .corpus.spelling import match
 from .thesaurus import Thesaurus, as_thesaurus
 from .thesaurus.graph import distinct_pairs
 from .thesaurus.lines import at_line
-from .thesaurus.matching import match, vocabulary_of
+from .thesaurus.matching import vocabulary_of
 
 _QUESTION = re.compile(r"([^:]+):([^:]+)::([^:]+)")
 _BETWEEN_CHOICES = re.compile(r"[,;]\s|\t|(?<!\d)[,;]|[,;](?!\d)")  # not the comma in 1,000
@@ -138,7 +139,7 @@ def evaluate_separation(vectors: Any, thesaurus: Thesaurus | PathLike) -> Separa
     if not isinstance(vectors, KeyedVectors):
         raise TypeError(f"vectors must be a model or KeyedVectors, not {vectors!r:.60}")
     graph = as_thesaurus(thesaurus).graph
-    pairs, weights = graph.training_pairs()
+    pairs, weights, _ = graph.training_pairs()
     pairs = match(graph.words, vocabulary_of(vectors))[pairs]
     known = (pairs >= 0).all(axis=1)
     pairs, weights = distinct_pairs(pairs[known], weights[known])

@@ -13,9 +13,10 @@ from ._arrays import Floats, unit_rows
 from ._checks import real_number, whole_number
 from ._files import PathLike, check_writable, extension, replacing, writing_text
 from ._progress import logger, progress
+from .corpus.spelling import folded
 from .loading import FORMATS, Vectors, as_keyed_vectors
 from .thesaurus import Thesaurus, as_thesaurus, solr_line
-from .thesaurus.matching import examples, folded
+from .thesaurus.matching import examples
 
 _EXTENSIONS = {".txt": "text", ".vec": "text", ".bin": "binary", ".kv": "keyedvectors"}
 _WHITE_SPACE = re.compile(r"\s")

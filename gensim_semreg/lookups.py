@@ -9,11 +9,12 @@ from gensim.models import KeyedVectors
 
 from ._arrays import Floats, Ids, unit_rows
 from ._files import PathLike, numbered_lines
+from .corpus.spelling import match
 from .lblm import SemRegLBLM
 from .loading import Vectors, as_keyed_vectors
 from .patterns.queries import WordQueries
 from .thesaurus.lines import malformed
-from .thesaurus.matching import match, vocabulary_of
+from .thesaurus.matching import vocabulary_of
 
 
 class DenseQueries(WordQueries):

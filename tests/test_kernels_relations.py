@@ -6,7 +6,7 @@ from scipy import sparse
 
 from gensim_semreg._arrays import padded, unit_rows
 
-WORDS, REPULSION, SLACK = 12, 1.5, 0.1
+WORDS, REPULSION = 12, 1.5
 
 
 def unit(x):
@@ -24,8 +24,11 @@ class Problem:
         self.anchors = padded(unit_rows(random.normal(size=(WORDS - 2, size))))
         self.holds = random.random(WORDS - 2).astype(np.float32)
         self.rivals = random.integers(WORDS, size=kernels.RIVAL_COUNT, dtype=np.int32)
-        self.margin, self.levelling = margin, kernels.GAIN_LEVELLING
-        self.relations = kernels.Relations(sparse.csr_array(self.weights), margin, REPULSION, SLACK)
+        self.targets = (margin * random.random((WORDS, WORDS))).astype(np.float32)
+        self.levelling, matrix = kernels.GAIN_LEVELLING, sparse.csr_array(self.weights)
+        self.relations = kernels.Relations(
+            matrix.indptr, matrix.indices, matrix.data, self.targets[self.weights != 0], REPULSION
+        )
 
     def visited(self, words, step):
         table, steps = padded(self.table), np.full(len(words), step, np.float32)
@@ -34,7 +37,7 @@ class Problem:
         return table
 
     def shortfalls(self, word, x, rows):
-        return self.margin - np.sign(self.weights[word]) * (unit(rows) @ unit(x))
+        return self.targets[word] - np.sign(self.weights[word]) * (unit(rows) @ unit(x))
 
     def pulls(self, word, rows):
         slopes = np.clip(self.shortfalls(word, rows[word], rows) / self.levelling, 0, 1)
@@ -44,11 +47,11 @@ class Problem:
         shortfalls = np.maximum(self.shortfalls(word, x, rows), 0)
         curved = np.minimum(shortfalls, self.levelling)
         gains = -(curved**2 / (2 * self.levelling) + shortfalls - curved)
-        excess = np.maximum(np.abs(unit(rows[self.rivals]) @ unit(x)) - SLACK, 0)
+        cosines = unit(rows[self.rivals]) @ unit(x)
         strain = np.abs(self.pulls(word, rows)).sum()
         held = self.holds[word] * self.anchors[word] @ unit(x) if word < len(self.holds) else 0
         return (
-            np.abs(self.weights[word]) @ gains + held - REPULSION * strain * (excess**2).mean() / 2
+            np.abs(self.weights[word]) @ gains + held - REPULSION * strain * (cosines**2).mean() / 2
         )
 
     def twin(self, words, step):
@@ -56,8 +59,8 @@ class Problem:
         rivals = unit(rows[self.rivals])
         for word in words:
             u, pulls = unit(rows[word]), self.pulls(word, rows)
-            excess = rivals @ u - np.clip(rivals @ u, -SLACK, SLACK)
-            force = pulls @ unit(rows) - REPULSION * np.abs(pulls).sum() * excess @ rivals / len(
+            cosines = rivals @ u
+            force = pulls @ unit(rows) - REPULSION * np.abs(pulls).sum() * cosines @ rivals / len(
                 rivals
             )
             if word < len(self.holds):

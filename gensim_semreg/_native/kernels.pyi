@@ -1,5 +1,3 @@
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,7 +9,9 @@ RIVAL_COUNT: int
 GAIN_LEVELLING: float
 
 class Relations:
-    def __init__(self, matrix: Any, margin: float, repulsion: float, slack: float) -> None: ...
+    def __init__(
+        self, starts: Ids, partners: Ids, weights: Floats, targets: Floats, repulsion: float
+    ) -> None: ...
     def visit(
         self,
         words: Ids,

@@ -132,7 +132,7 @@ def add_thesaurus(parser: ArgumentParser, positional: bool = False) -> None:
     for name in "synonyms", "antonyms":
         text = f"on each line a word, then its {name}; overrules the sources"
         group.add_argument(flag(name), type=Input, metavar="FILE", help=text)
-    text = "csv, tsv, mythes, wn-lmf, wordnet or solr, in place of the extension's"
+    text = "csv, tsv, mythes, wn-lmf, omw, wordnet or solr, in place of the extension's"
     group.add_argument("--thesaurus-format", metavar="NAME", help=text)
     group.add_argument("--thesaurus-encoding", metavar="NAME", help="of the thesaurus files")
 

@@ -1,7 +1,7 @@
 """Moving dense vectors by pattern evidence.
 
-Words that share partners are alike. The partners themselves are not: "X and Y" joins siblings
-and opposites, such as "boys and girls", which a language model already puts too close.
+Words that share partners are alike. Two partners are opposites only as far as antonym patterns
+favour them more than "X and Y" does: "boys and girls" are counterparts, and analogies rest on them.
 """
 
 import numpy as np
@@ -14,17 +14,18 @@ from .smoothing import Neighbours
 from .weighting import Evidence, saturated
 
 _BETA = 0.75
-_SIBLING_WEIGHT = 0.2  # more would part "tuesday" from "wednesday"
-_PULL = 0.7
+_PARTING = 0.5
+_PULL = 0.5
 _NEIGHBOURS = 20
 _MIN_PARTNERS = 5
 _PARTNERS_FOR_HALF_PULL = 50
 
 
 def refined(vectors: Floats, evidence: Evidence, workers: int) -> Floats:
-    """Partners part, and then words that share partners come together. Rows keep their lengths."""
-    shares = _BETA * evidence.opposite_share + _SIBLING_WEIGHT * evidence.sibling_share
-    parted = pushed_apart(unit_rows(vectors), saturated(sparse.compact(shares)))
+    """Opposites part, and then words that share partners come together. Rows keep their lengths."""
+    excess = sparse.compact(evidence.opposite_share - evidence.sibling_share)
+    shares = sparse.with_values(excess, _PARTING * np.maximum(excess.data, 0))
+    parted = pushed_apart(unit_rows(vectors), saturated(shares))
     moved = unit_rows(parted + _pull(parted, evidence.rows(_BETA), workers))
     return moved * np.linalg.norm(vectors, axis=1, keepdims=True)
 

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, identity
 
+from ..corpus.forms import affix_links, productive_suffixes
+from ..corpus.spelling import first_alike
 from . import sparse
 from .counts import PatternCounts
-from .forms import related_forms
 
 _PARTNERS_TO_CHECK_A_FORM = 60
 _MIN_COSINE_OF_FORMS = 0.02
@@ -82,6 +83,19 @@ def ppmi(counts: csr_array) -> csr_array:
     pmi = np.log(counts.data / expected)
     shift = _SHIFT_IN_MEAN_PMIS * max(float(pmi.mean(dtype=np.float64)), 0)
     return sparse.with_values(counts, np.maximum(pmi - shift, 0))
+
+
+def related_forms(words: Sequence[str]) -> csr_array:
+    """A symmetric matrix with a 1 for each two forms of one word. Common words come first.
+
+    Each form of a word meets only partners of the same form, so pooling multiplies the evidence.
+    """
+    links, places = affix_links(words), np.arange(len(words))
+    inflected = productive_suffixes(links, places + 1)[links.rule]
+    first = np.r_[links.first[inflected], places]
+    second = np.r_[links.second[inflected], first_alike(words)]
+    linked = csr_array((first != second, (first, second)), (len(words), len(words)))
+    return sparse.compact(linked + linked.T)
 
 
 def _without_false_forms(forms: csr_array, counts: csr_array) -> csr_array:

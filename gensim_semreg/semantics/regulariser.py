@@ -1,40 +1,38 @@
-"""The one regulariser of joint training and of `specialize`."""
+"""The one regulariser of `SemRegLBLM` and `specialize`. docs/opposites.md gives the method."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Floats
+from .._arrays import Counts, Floats, padded, row_lengths, unit_rows
 from .._progress import logger
 from ..thesaurus import Thesaurus
+from . import constants
 from .coupling import Coupling
-from .layout import Layout
-from .objective import objective
+from .evidence import gather
+from .objective import Pulls, Solver
 from .overlay import Overlay
 from .settings import SemanticSettings
-from .spreading import spread
 
-# Long first steps carry polarity far in few sweeps; short last ones let the words settle.
-SWEEP_RATES = np.linspace(6.3, 0.5, 15).tolist()
-BLUR, POLAR_SHARPNESS = 1.4, 3.5  # noise for a unit vector, and how much less a polar word gets
 _JITTER = 1e-3
 _LEAST_WEIGHT = 1e-6
+_ROWS_IN_CACHE = 512
 
 
 class Regulariser:
-    """Turns the vectors of `words`, commonest first, toward synonyms and away from antonyms."""
+    """Turns the vectors of `words` toward their synonyms and away from their antonyms."""
 
     def __init__(
-        self, thesaurus: Thesaurus, words: Sequence[str], settings: SemanticSettings
+        self, thesaurus: Thesaurus, words: Sequence[str], counts: Counts, settings: SemanticSettings
     ) -> None:
         self._settings = settings
-        self._overlay = overlay = Overlay.of(thesaurus.graph, words)
+        self._overlay = overlay = Overlay.of(thesaurus.graph, words, counts)
         self._coupling = Coupling(overlay, settings) if settings.semantic_coupling else None
         logger.info(
             "thesaurus: %i pairs relate %i of %i vocabulary words, and %i other words",
-            overlay.matrix.nnz // 2,
-            np.count_nonzero(overlay.masses[: len(words)]),
+            len(overlay.pairs),
+            np.count_nonzero(overlay.has_pair()[: len(words)]),
             len(words),
             len(overlay.bridge_words),
         )
@@ -49,18 +47,18 @@ class Regulariser:
         settings, overlay, count = self._settings, self._overlay, len(vectors)
         weight = settings.semantic_weight * (1 - settings.semantic_coupling)
         extra_words = list(overlay.bridge_words) if settings.keep_thesaurus_words else []
-        free = np.ones(len(overlay.masses), bool)
+        free = np.ones(overlay.size, bool)
         free[:count] = weight >= _LEAST_WEIGHT and (frozen is None or ~frozen)
         if not free[: count + len(extra_words)].any():
             return [], vectors.copy()
-        layout = Layout.of(vectors, free, workers, seed)
-        self._fit(layout, max(weight, _LEAST_WEIGHT))
-        if settings.semantic_spreading and free[:count].any():
-            spread(layout, overlay, min(weight, 1))
-        # Near copies of their few partners, a dictionary's bridges would top every search.
-        kept = np.arange(count, count + len(extra_words))
-        layout.shake(kept, BLUR * overlay.breadth / (1 + POLAR_SHARPNESS * overlay.polarity[kept]))
-        return extra_words, layout.rescaled(vectors, count + len(extra_words))
+        solver = Solver(free, settings, workers, np.random.default_rng(seed))
+        table, moved = _fitted(overlay, vectors, max(weight, _LEAST_WEIGHT), solver)
+        lengths = np.pad(row_lengths(vectors).astype(np.float32), ((0, len(extra_words)), (0, 0)))
+        known = lengths > 0
+        lengths[~known] = np.median(lengths[known]) if known.any() else 1
+        result = table[: len(lengths), : vectors.shape[1]] * lengths
+        np.copyto(result[:count], vectors, where=~moved[:count, None])
+        return extra_words, result
 
     def pull(self, table: Floats, locks: Floats, share: float, rate: float, seed: int) -> None:
         """Do `share` of a run's joint training on a padded table, in place, from any thread.
@@ -70,17 +68,68 @@ class Regulariser:
         if self._coupling is not None:
             self._coupling.pull(table, locks, share, rate, seed)
 
-    def _fit(self, layout: Layout, weight: float) -> None:
-        overlay, count = self._overlay, len(self._overlay.words)
-        ids = np.flatnonzero(layout.free & (overlay.masses > 0)).astype(np.int32)
-        words, bridges = ids[ids < count], ids[ids >= count]
-        layout.shake(words[overlay.polarity[words] > 0], _JITTER)  # parts identical antonyms
-        layout.shake(np.arange(count, len(layout.table)), 1.0)
-        ids = np.concatenate([bridges, words])  # bridges need a direction before they pull
-        holds = overlay.holds / np.float32(weight)
-        held = np.pad(holds, (0, len(overlay.bridge_words)))[ids]
-        inertia = overlay.masses[ids] + held
-        relations = objective(overlay.matrix, self._settings, overlay.breadth, layout.size)
-        for rate in SWEEP_RATES:
-            steps = 1 / np.maximum(inertia / rate, held)  # never past the anchor
-            layout.sweep(relations, ids, steps, holds, rivals=overlay.matrix.indices)
+
+def _fitted(
+    overlay: Overlay, vectors: Floats, weight: float, solver: Solver
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """A padded unit row for each id, and which of them moved."""
+    count, size = vectors.shape
+    plain = padded(unit_rows(vectors), overlay.size)
+    evidence = gather(overlay, plain, solver.settings.semantic_spreading, solver.workers)
+    masses = evidence.every.totals(abs(evidence.every.weight), overlay.size)
+    moved = solver.free & (masses > 0)
+
+    # Every link pulls, so that meaning travels along chains of them.
+    table = padded(plain)
+    _shake(table, moved, size, solver.random)
+    holds = _holds(evidence.every, masses, overlay.commonness)[:count] / np.float32(weight)
+    solver.fit(table, plain, holds, evidence.every, overlay.repulsion(size))
+
+    # That leaves rare words as copies of their few partners, at the top of every list, and
+    # every word short of what the text knew about it, such as what makes it a plural.
+    distances = np.sqrt(abs(1 - np.einsum("ij,ij->i", table, plain))) * moved
+    angles = constants.RARITY_ANGLE * overlay.dictionary_share * (1 - overlay.commonness)
+    forms = evidence.forms
+    for part in _blocks(len(table)):
+        restored = np.float32(constants.PLAIN_SHARE / weight) * plain[part]
+        restored += distances[part, None] * (forms.rules[part] @ forms.offsets)
+        table[part] = unit_rows(table[part] + restored)
+    _turn_aside(table, angles * distances * min(weight, 1), size)
+
+    plain[:] = table  # the new anchors
+    solver.fit(table, plain, np.full(count, 1 / weight, np.float32), evidence.firm)
+    return table, moved
+
+
+def _holds(pulls: Pulls, masses: Floats, commonness: Floats) -> Floats:
+    """The text misleads about words that have opposites, and most about the rare ones."""
+    shares = abs(pulls.weight) / np.maximum(masses, _LEAST_WEIGHT)[pulls.word]
+    own = pulls.totals(shares * (pulls.weight < 0), len(masses))
+    polarity = (own + pulls.totals(shares * own[pulls.partner], len(masses))) / 2
+    release = 1 + constants.POLAR_RELEASE * polarity / np.maximum(commonness, _LEAST_WEIGHT)
+    return (constants.HOLD * masses**constants.HOLD_GROWTH / release).astype(np.float32)
+
+
+def _shake(
+    table: Floats, chosen: NDArray[np.bool_], size: int, random: np.random.Generator
+) -> None:
+    """Gives rows of zeros a direction, and parts two antonyms that have the very same vector."""
+    ids = np.flatnonzero(chosen)
+    for part in _blocks(len(ids)):
+        rows = table[ids[part], :size]
+        noise = random.random(rows.shape, np.float32) - 0.5
+        table[ids[part], :size] = unit_rows(rows + _JITTER * noise)
+
+
+def _turn_aside(table: Floats, angles: Floats, size: int) -> None:
+    """Turn each row by its angle in every plane of two adjacent dimensions.
+
+    Two rows that were alike then have their old cosine times that of the difference of their
+    angles: rare words fade from the lists of common ones, and keep their places among themselves.
+    """
+    planes = table[:, : size // 2 * 2].view(np.complex64)
+    planes *= np.exp(1j * angles).astype(np.complex64)[:, None]
+
+
+def _blocks(count: int) -> list[slice]:
+    return [slice(start, start + _ROWS_IN_CACHE) for start in range(0, count, _ROWS_IN_CACHE)]

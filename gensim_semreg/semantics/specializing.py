@@ -40,7 +40,10 @@ def specialize(
     finite = np.isfinite(vectors).all(axis=1)
     if not finite.all():
         raise ValueError(f"the vector of {keys[finite.argmin()]!r} holds NaN or infinity")
-    regulariser = Regulariser(as_thesaurus(thesaurus), list(map(str, keys)), checked)
+    counts = source.expandos.get("count", np.zeros(0))[: len(keys)].astype(np.int64)
+    if len(counts) < len(keys) or not counts.any():
+        counts = np.arange(len(keys), 0, -1)  # the order of the rows stands in
+    regulariser = Regulariser(as_thesaurus(thesaurus), list(map(str, keys)), counts, checked)
     extra_words, vectors = regulariser.publish(vectors, frozen=None, workers=workers, seed=seed)
 
     result = KeyedVectors(source.vector_size)

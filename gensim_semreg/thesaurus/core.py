@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from .._archive import Archive
 from .._checks import real_number
 from .._files import PathLike
+from ..corpus.spelling import folded, match
 from . import formats
 from .expansion import expand
 from .graph import MAX_WEIGHT, Graph, GraphBuilder
 from .lists import read_list
-from .matching import Coverage, folded, match, vocabulary_of
+from .matching import Coverage, vocabulary_of
 from .wordnet import Wordnet
 
 _ARRAY_PREFIX = "thesaurus."
@@ -56,7 +57,7 @@ class Thesaurus:
     def load(
         cls, path: PathLike, format: str | None = None, encoding: str | None = None
     ) -> "Thesaurus":
-        """Read a "csv", "tsv", "mythes", "wn-lmf" or "solr" file, or a "wordnet" folder.
+        """Read a "csv", "tsv", "mythes", "wn-lmf", "omw" or "solr" file, or a "wordnet" folder.
 
         The format follows from the extension unless given. The encoding is the one that the
         file declares, or else UTF-8.
@@ -119,7 +120,7 @@ class Thesaurus:
         return cls._of(Graph.from_archive(archive, _ARRAY_PREFIX))
 
     def __or__(self, other: "Thesaurus") -> "Thesaurus":
-        """Both thesauri; where they list the same pair, the right side overrules."""
+        """Both thesauri. The right side overrules the left, in any case or spacing."""
         if not isinstance(other, Thesaurus):
             return NotImplemented
         return self._of(self.graph.overruled_by(other.graph))

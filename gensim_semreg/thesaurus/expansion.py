@@ -4,62 +4,89 @@ import numpy as np
 from scipy import sparse
 
 from .._arrays import Floats, Ids
-from .graph import LARGEST_LISTED_GROUP, Graph, distinct_pairs
+from ..corpus.spelling import first_alike
+from .graph import LARGEST_LISTED_GROUP, Graph, distinct_pairs, link_matrix
 from .wordnet import Wordnet
 
 MAX_PAIRS = 30_000_000
 
-WEIGHTS = {
-    "synset": 1.0,
-    "similar": 0.7,
-    "also": 0.38,
-    "hypernym": 0.5,
-    "derivation": 1.0,
-    "antonym": -1.0,
-    # Antonymy is listed for two senses. It spreads to their synsets, and one link beyond.
-    "opposed synset": -0.27,
-    "opposed similar": -0.27,
-    "opposed hypernym": -0.27,
-    "opposed derivation": -0.21,
-}
-# A word's n-th commonest sense counts n to the power of minus this.
-SYNONYM_FADING, ANTONYM_FADING = 0.25, 0.1
+# scripts/tune_regulariser.py tunes these together with the regulariser's constants.
+SIMILAR = 0.9  # similar-to, also-see, verb groups and derivations, where a shared synset weighs 1
+HYPERNYM = 0.45
+INDIRECT_ANTONYM = 0.55  # the synsets of two antonyms, and those one link beyond
+# A pair weighs the product of its senses' prominences to these powers.
+SYNONYM_FADING = 0.18
+ANTONYM_FADING = 0.05
+
+_PROMINENT = 0.25
+_LARGEST_OPPOSED_CLASS = 64  # synsets; "seven" is a cardinal, yet no opposite of "ordinal"
 
 
 def expand(net: Wordnet) -> Graph:
-    sizes = np.bincount(net.sense_synsets).astype(np.int32)
-    linked = {kind: _sense_pairs(links, sizes) for kind, links in _synset_links(net, sizes).items()}
-    parts = [
-        _word_pairs(net, senses, WEIGHTS[kind])
-        for kind, senses in [*linked.items(), *net.sense_links.items()]
-    ]
-    pairs, weights = map(np.concatenate, zip(*parts, strict=True))
-    crowded = sizes[net.sense_synsets] > LARGEST_LISTED_GROUP
+    sizes, prominence = np.bincount(net.sense_synsets).astype(np.int32), _prominence(net)
+
+    def weigh(kind: str, senses: Ids, of_synsets: bool) -> Floats:
+        weight = {"synset": 1, "hypernym": HYPERNYM, "antonym": -1, "indirect": -INDIRECT_ANTONYM}
+        fading = ANTONYM_FADING if kind in ("antonym", "indirect") else SYNONYM_FADING
+        if kind == "antonym" and of_synsets:
+            fading = 1  # the link names no words, so it is direct only for their main senses
+        both = prominence[senses[:, 0]] * prominence[senses[:, 1]]
+        return np.where(both > 0, weight.get(kind, SIMILAR) * both**fading, 0).astype(np.float32)
+
+    linked = [(k, _sense_pairs(ids, sizes), True) for k, ids in _synset_links(net, sizes).items()]
+    linked += [(kind, senses, False) for kind, senses in net.sense_links.items()]
+    pairs = np.concatenate([net.sense_words[senses] for _, senses, _ in linked])
+    weights = np.concatenate([weigh(*link) for link in linked])
+    crowded = (sizes[net.sense_synsets] > LARGEST_LISTED_GROUP) & (prominence > 0)
     members = np.column_stack([net.sense_synsets[crowded], net.sense_words[crowded]])
-    return Graph(net.words, *distinct_pairs(pairs, weights), np.unique(members, axis=0)).pruned()
+    links = {"form": net.forms, "definition": _definitions(net, prominence)}
+    return Graph.of(
+        net.words, *distinct_pairs(pairs, weights), np.unique(members, axis=0), links
+    ).pruned()
+
+
+def _prominence(net: Wordnet) -> Floats:
+    """How common each sense is beside its word's commonest, in any case; 0 if it is offensive."""
+    frequency = (net.sense_counts + 1 / (1 + net.sense_ranks)).astype(np.float32)
+    alike = first_alike(net.words)
+    words, highest = alike[net.sense_words], np.zeros(len(net.words), np.float32)
+    np.maximum.at(highest, words, frequency)
+    # "Felt" is far more often a form of "feel" than a fabric.
+    np.maximum.at(highest, alike[net.forms[:, 0]], highest[alike[net.forms[:, 1]]])
+    prominence, offensive = frequency / highest[words], np.isin(net.sense_synsets, net.offensive)
+    # A word that is often a slur stays one in its other senses.
+    offensive |= np.isin(words, words[offensive & (prominence >= _PROMINENT)])
+    return prominence * ~offensive
+
+
+def _definitions(net: Wordnet, prominence: Floats) -> Ids:
+    """Rows of (word, a word that defines one of its prominent senses)."""
+    senses = prominence >= _PROMINENT
+    size = max(len(net.words), len(net.sense_synsets))
+    meanings = np.column_stack([net.sense_words[senses], net.sense_synsets[senses]])
+    defined = (link_matrix(meanings, size) @ link_matrix(net.definitions, size)).tocoo()
+    inoffensive = np.bincount(net.sense_words, prominence, size) > 0
+    kept = (defined.row != defined.col) & inoffensive[defined.col]
+    return np.column_stack([defined.row[kept], defined.col[kept]]).astype(np.int32)
 
 
 def _synset_links(net: Wordnet, sizes: Ids) -> dict[str, Ids]:
     """For each kind of relation, the pairs of synsets whose senses all have it."""
 
-    def matrix(links: Ids, both_ways: bool = True) -> sparse.csr_array:
-        forward = sparse.csr_array((np.ones(len(links), bool), links.T), (len(sizes), len(sizes)))
-        return forward + forward.T if both_ways else forward
+    def both_ways(*links: Ids) -> sparse.csr_array:
+        forward = link_matrix(np.concatenate(links), len(sizes))
+        return forward + forward.T
 
-    given = dict(net.synset_links)
-    antonyms = [given.pop("antonym"), net.sense_synsets[net.sense_links["antonym"]]]
-    opposed = matrix(np.concatenate(antonyms))
-    steps = {
-        "similar": matrix(given["similar"]),
-        "hypernym": matrix(given["hypernym"], both_ways=False),
-        "derivation": matrix(net.sense_synsets[net.sense_links["derivation"]]),
-    }
-    spread = {"opposed synset": sparse.triu(opposed)}
-    for kind, step in steps.items():
-        _check_size(np.diff(opposed.indptr)[step.indices].sum())
-        spread[f"opposed {kind}"] = step @ opposed
-    given["synset"] = np.flatnonzero(sizes > 1).astype(np.int32).repeat(2).reshape(-1, 2)
-    return given | {kind: np.column_stack(links.nonzero()) for kind, links in spread.items()}
+    given, of_senses = net.synset_links, net.sense_links
+    opposed = both_ways(given["antonym"], net.sense_synsets[of_senses["antonym"]])
+    derived = net.sense_synsets[of_senses["derivation"]]
+    steps = both_ways(given["similar"], given["derivation"], derived)
+    steps += link_matrix(given["hypernym"], len(sizes))
+    steps = sparse.csr_array(steps.multiply(steps.sum(axis=0)[None] <= _LARGEST_OPPOSED_CLASS))
+    _check_size(np.diff(opposed.indptr)[steps.indices].sum())
+    indirect = np.column_stack((sparse.triu(opposed) + steps @ opposed).nonzero())
+    shared = np.flatnonzero(sizes > 1).astype(np.int32).repeat(2).reshape(-1, 2)
+    return given | {"synset": shared, "indirect": indirect}
 
 
 def _sense_pairs(links: Ids, sizes: Ids) -> Ids:
@@ -71,12 +98,6 @@ def _sense_pairs(links: Ids, sizes: Ids) -> Ids:
     link = np.arange(len(links), dtype=np.int32).repeat(counts)
     place = np.arange(len(link), dtype=np.int32) - (counts.cumsum(dtype=np.int32) - counts)[link]
     return starts[links][link] + np.column_stack(np.divmod(place, target_sizes[link]))
-
-
-def _word_pairs(net: Wordnet, senses: Ids, weight: float) -> tuple[Ids, Floats]:
-    fading = SYNONYM_FADING if weight > 0 else ANTONYM_FADING
-    first, second = 1 + net.sense_ranks[senses.T].astype(np.float32)
-    return net.sense_words[senses], weight * (first * second) ** -fading
 
 
 def _check_size(pairs: int) -> None:

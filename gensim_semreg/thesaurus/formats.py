@@ -10,6 +10,7 @@ from .expansion import expand
 from .graph import Graph
 from .lmf import read_lmf
 from .mythes import read_mythes
+from .omw import read_omw
 from .princeton import read_princeton
 from .solr import read_solr, write_solr
 from .tables import read_table, write_table
@@ -20,6 +21,7 @@ _READERS: dict[str, Callable[[PathLike, str | None], Graph]] = {
     "mythes": read_mythes,
     "wn-lmf": lambda path, encoding: expand(read_lmf(path, encoding)),
     "wordnet": lambda path, encoding: expand(read_princeton(path, encoding or "utf-8")),
+    "omw": lambda path, encoding: expand(read_omw(path, encoding or "utf-8")),
     "solr": lambda path, encoding: read_solr(path, encoding or "utf-8"),
 }
 _WRITERS: dict[str, Callable[[Graph, IO[str]], None]] = {
@@ -27,7 +29,14 @@ _WRITERS: dict[str, Callable[[Graph, IO[str]], None]] = {
     "tsv": partial(write_table, separator="\t"),
     "solr": write_solr,
 }
-_EXTENSIONS = {".csv": "csv", ".tsv": "tsv", ".dat": "mythes", ".xml": "wn-lmf", ".txt": "solr"}
+_EXTENSIONS = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".dat": "mythes",
+    ".xml": "wn-lmf",
+    ".txt": "solr",
+    ".tab": "omw",
+}
 FORMATS = tuple(_READERS)
 
 

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from itertools import combinations, compress
 from typing import Any
 
@@ -11,23 +11,37 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from .._archive import Archive, pack_words
-from .._arrays import Counts, Floats, Ids
+from .._arrays import Counts, Floats, Ids, best_of_each
+from ..corpus.spelling import first_alike
 
 MAX_WEIGHT = 1000
 LARGEST_LISTED_GROUP = 32  # a larger group of synonyms is kept whole, not as its pairs
-_PARTNERS_IN_A_GROUP = 8
-
-
-def no_pairs() -> Ids:
-    return np.empty((0, 2), np.int32)
+PARTNERS_IN_A_GROUP = 8
+LARGEST_LIST = 10_000  # words; the pairs of a larger thesaurus cannot all hold at once
+# Links that are neither synonyms nor antonyms, as rows of (word, other): the word is an irregular
+# form of the other, or has the other in its definition.
+LINKS = ("form", "definition")
 
 
 @dataclass(frozen=True, eq=False)
 class Graph:
+    """A priority counts the thesauri on the left of a relation's own, in a union."""
+
     words: list[str]
     pairs: Ids  # rows of (lower word id, higher word id), each once
     weights: Floats  # of the pairs: positive for synonyms, negative for antonyms
-    members: Ids = field(default_factory=no_pairs)  # rows of (group, word id), sorted by group
+    priorities: Ids  # of the pairs
+    members: Ids  # rows of (group, word id), sorted by group
+    member_priorities: Ids
+    links: dict[str, Ids]
+
+    @classmethod
+    def of(
+        cls, words: list[str], pairs: Ids, weights: Floats, members: Ids, links: dict[str, Ids]
+    ) -> "Graph":
+        """A single thesaurus."""
+        priorities = [np.zeros(len(rows), np.int32) for rows in (pairs, members)]
+        return cls(words, pairs, weights, priorities[0], members, priorities[1], links)
 
     def related(self, word: int) -> dict[str, float]:
         """The signed weight of each word related to this one. A pair overrules a group."""
@@ -39,74 +53,105 @@ class Graph:
         return weights | dict(zip(partners, self.weights[rows].tolist(), strict=True))
 
     def overruled_by(self, other: "Graph") -> "Graph":
+        """Both graphs, without our pairs that the other has too, in any case or spacing."""
         index = {word: i for i, word in enumerate(dict.fromkeys(self.words + other.words))}
-        new_ids = np.array([index[word] for word in other.words], np.int32)
-        pairs = np.sort(new_ids[other.pairs], axis=1)
-        members = np.column_stack([other.members[:, 0], new_ids[other.members[:, 1]]])
-        kept = ~np.isin(pair_keys(self.pairs), pair_keys(pairs))
-        kept &= ~_share_a_group(self.pairs, members, len(index))
-        members[:, 0] += self.members[:, 0].max(initial=-1) + 1
+        theirs = other._renumbered(list(index), np.fromiter(map(index.get, other.words), np.int32))
+        alike = first_alike(theirs.words)
+        kept = ~np.isin(pair_keys(alike[self.pairs]), pair_keys(alike[theirs.pairs]))
+        groups, members = theirs.members.T
+        kept &= ~_share_a_group(alike[self.pairs], groups, alike[members], len(index))
+        groups = groups + self.members[:, 0].max(initial=-1) + 1
+        above = 1 + np.r_[self.priorities, self.member_priorities].max(initial=-1)
         return Graph(
-            list(index),
-            np.concatenate([self.pairs[kept], pairs]),
-            np.concatenate([self.weights[kept], other.weights]),
-            np.concatenate([self.members, members]),
-        )
+            theirs.words,
+            np.r_[self.pairs[kept], np.sort(theirs.pairs, axis=1)],
+            np.r_[self.weights[kept], theirs.weights],
+            np.r_[self.priorities[kept], theirs.priorities + above],
+            np.r_[self.members, np.column_stack([groups, members])],
+            np.r_[self.member_priorities, theirs.member_priorities + above],
+            {kind: np.r_[self.links[kind], theirs.links[kind]] for kind in LINKS},
+        ).pruned()
 
     def restricted(self, allowed: NDArray[np.bool_]) -> "Graph":
         """The relations among the allowed words, without the words that are left with none."""
-        kept = allowed[self.pairs[:, 0]] & allowed[self.pairs[:, 1]]
-        pairs, members = self.pairs[kept], self.members[allowed[self.members[:, 1]]]
-        members = members[np.bincount(members[:, 0])[members[:, 0]] > 1]
+
+        def both_allowed(rows: Ids) -> NDArray[np.bool_]:
+            return allowed[rows[:, 0]] & allowed[rows[:, 1]]
+
+        pairs, (groups, members) = both_allowed(self.pairs), self.members.T
+        grouped = allowed[members] & (np.bincount(groups, allowed[members])[groups] > 1)
+        graph = Graph(
+            self.words, self.pairs[pairs], self.weights[pairs], self.priorities[pairs],
+            self.members[grouped], self.member_priorities[grouped],
+            {kind: rows[both_allowed(rows)] for kind, rows in self.links.items()},
+        )  # fmt: skip
         used = np.zeros(len(self.words), bool)
-        used[pairs] = used[members[:, 1]] = True
-        new_ids = np.cumsum(used, dtype=np.int32) - 1
-        members[:, 1] = new_ids[members[:, 1]]
+        for ids in graph._word_ids():
+            used[ids] = True
         words = list(compress(self.words, used.tolist()))
-        return Graph(words, new_ids[pairs], self.weights[kept], members)
+        return graph._renumbered(words, np.cumsum(used, dtype=np.int32) - 1)
 
     def pruned(self) -> "Graph":
         """Without the words that have no relation."""
         return self.restricted(np.ones(len(self.words), bool))
 
-    def training_pairs(self) -> tuple[Ids, Floats]:
-        """The pairs, and for each member of a large group a few partners spread over it."""
+    def training_pairs(self) -> tuple[Ids, Floats, Ids]:
+        """Pairs, weights and priorities, with a few partners for each member of a large group."""
         if not len(self.members):
-            return self.pairs, self.weights
+            return self.pairs, self.weights, self.priorities
         groups, members = self.members.T
         starts = np.searchsorted(groups, groups)[:, None]
         sizes = np.bincount(groups)[groups, None]
         # Strides of every scale keep any two members a few steps apart.
-        strides = (sizes ** np.linspace(0, 1, _PARTNERS_IN_A_GROUP, endpoint=False)).astype(int)
+        strides = (sizes ** np.linspace(0, 1, PARTNERS_IN_A_GROUP, endpoint=False)).astype(int)
         partners = members[starts + (np.arange(len(members))[:, None] - starts + strides) % sizes]
-        pairs = np.column_stack([members.repeat(_PARTNERS_IN_A_GROUP), partners.ravel()])
-        sampled = Graph(self.words, *distinct_pairs(pairs, np.ones(len(pairs), np.float32)))
-        merged = sampled.overruled_by(Graph(self.words, self.pairs, self.weights))
-        return merged.pairs, merged.weights
+        sampled = np.column_stack([members.repeat(PARTNERS_IN_A_GROUP), partners.ravel()])
+        pairs = np.r_[self.pairs, sampled]
+        first = np.unique(pair_keys(pairs), return_index=True)[1]  # a pair overrules a group
+        weights = np.r_[self.weights, np.ones(len(sampled), np.float32)]
+        priorities = np.r_[self.priorities, self.member_priorities.repeat(PARTNERS_IN_A_GROUP)]
+        return pairs[first], weights[first], priorities[first]
 
     def to_arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
-        return {
-            f"{prefix}words": pack_words(self.words),
-            f"{prefix}pairs": self.pairs,
-            f"{prefix}weights": self.weights,
-            f"{prefix}members": self.members,
-        }
+        arrays = vars(self) | self.links | {"words": pack_words(self.words)}
+        return {prefix + name: array for name, array in arrays.items() if name != "links"}
 
     @classmethod
     def from_archive(cls, archive: Archive, prefix: str) -> "Graph":
+        def ids(name: str, *shape: int | None) -> Ids:
+            """Files of format 1 have no priorities or links."""
+            if prefix + name not in archive.arrays:
+                return np.zeros([length or 0 for length in shape], np.int32)
+            return np.array(archive.array(prefix + name, np.int32, *shape))
+
         words = archive.words(f"{prefix}words")
-        pairs = np.array(archive.array(f"{prefix}pairs", np.int32, None, 2))
+        pairs, members = ids("pairs", None, 2), ids("members", None, 2)
         weights = np.array(archive.array(f"{prefix}weights", np.float32, len(pairs)))
-        members = np.array(archive.array(f"{prefix}members", np.int32, None, 2))
-        ids = np.concatenate([pairs.ravel(), members[:, 1]])
-        if ((ids < 0) | (ids >= len(words))).any() or len(set(words)) < len(words):
-            raise ValueError("the thesaurus's relations do not fit its words")
         if (np.diff(members[:, 0].astype(np.int64), prepend=0) < 0).any():
             raise ValueError("the thesaurus's groups are out of order")
         if not ((weights != 0) & (np.abs(weights) <= MAX_WEIGHT)).all():
             raise ValueError("a weight of the thesaurus is out of range")
         members[:, 0] = np.unique(members[:, 0], return_inverse=True)[1]
-        return cls(words, pairs, weights, members)
+        graph = cls(
+            words, pairs, weights, ids("priorities", len(pairs)), members,
+            ids("member_priorities", len(members)), {kind: ids(kind, None, 2) for kind in LINKS},
+        )  # fmt: skip
+        outside = any(((ids < 0) | (ids >= len(words))).any() for ids in graph._word_ids())
+        if outside or len(set(words)) < len(words):
+            raise ValueError("the thesaurus's relations do not fit its words")
+        return graph
+
+    def _word_ids(self) -> list[Ids]:
+        return [self.pairs, self.members[:, 1], *self.links.values()]
+
+    def _renumbered(self, words: list[str], new_ids: Ids) -> "Graph":
+        return replace(
+            self,
+            words=words,
+            pairs=new_ids[self.pairs],
+            members=np.column_stack([self.members[:, 0], new_ids[self.members[:, 1]]]),
+            links={kind: new_ids[rows] for kind, rows in self.links.items()},
+        )
 
 
 class GraphBuilder:
@@ -117,12 +162,16 @@ class GraphBuilder:
         self._pairs = array("i")
         self._weights = array("f")
         self._groups: dict[frozenset[int], None] = {}
+        self._links = {kind: array("i") for kind in LINKS}
 
     def relate(self, word: str, others: Iterable[str], weight: float) -> None:
         head = self._id(word)
         for other in others:
             self._pairs.extend((head, self._id(other)))
             self._weights.append(weight)
+
+    def link(self, kind: str, word: str, other: str) -> None:
+        self._links[kind].extend((self._id(word), self._id(other)))
 
     def group(self, words: Sequence[str]) -> None:
         """Make all these words synonyms of one another."""
@@ -135,10 +184,11 @@ class GraphBuilder:
     def build(self) -> Graph:
         pairs = np.array(self._pairs, np.int32).reshape(-1, 2)
         members = [(i, word) for i, group in enumerate(self._groups) for word in sorted(group)]
-        graph = Graph(
+        graph = Graph.of(
             list(self._ids),
             *distinct_pairs(pairs, np.array(self._weights, np.float32)),
             np.array(members, np.int32).reshape(-1, 2),
+            {kind: np.array(ids, np.int32).reshape(-1, 2) for kind, ids in self._links.items()},
         )
         return graph.pruned()
 
@@ -152,23 +202,27 @@ def pair_keys(pairs: Ids) -> Counts:
     return np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
 
 
-def distinct_pairs(pairs: Ids, weights: Floats) -> tuple[Ids, Floats]:
-    """Each pair of two different words once, at its greatest weight; antonymy wins a conflict."""
-    useful = (pairs[:, 0] != pairs[:, 1]) & (weights != 0)
-    keys, weights = pair_keys(pairs)[useful], weights[useful]
-    order = np.argsort(keys)
-    keys, weights = keys[order], weights[order]
-    first = np.diff(keys, prepend=-1) != 0
+def strongest(pairs: Ids, weights: Floats, priorities: Ids | None = None) -> Counts:
+    """One row for each pair of different words: by priority, then antonymy, then weight."""
+    rows = np.flatnonzero((pairs[:, 0] != pairs[:, 1]) & (weights != 0))
     # Read as unsigned, a float's bits put negative above positive, and then order by size.
-    strongest = np.zeros(np.count_nonzero(first), np.uint32)
-    np.maximum.at(strongest, np.cumsum(first) - 1, weights.view(np.uint32))
-    distinct = np.empty((len(strongest), 2), np.int32)
-    distinct[:, 0], distinct[:, 1] = keys[first] >> 32, keys[first] & 0xFFFFFFFF
-    return distinct, strongest.view(np.float32)
+    claims = weights.view(np.uint32).astype(np.int64)
+    if priorities is not None:
+        claims |= priorities.astype(np.int64) << 32
+    return rows[best_of_each(pair_keys(pairs)[rows], claims[rows])]
 
 
-def _share_a_group(pairs: Ids, members: Ids, word_count: int) -> NDArray[np.bool_]:
-    groups, words = members.T
+def distinct_pairs(pairs: Ids, weights: Floats) -> tuple[Ids, Floats]:
+    rows = strongest(pairs, weights)
+    first, second = pairs[rows].T
+    return np.column_stack([np.minimum(first, second), np.maximum(first, second)]), weights[rows]
+
+
+def link_matrix(links: Ids, size: int) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(links), bool), links.T), (size, size))
+
+
+def _share_a_group(pairs: Ids, groups: Ids, words: Ids, word_count: int) -> NDArray[np.bool_]:
     shape = (word_count, groups.max(initial=0) + 1)
     belongs = sparse.csr_array((np.ones(len(words), bool), (words, groups)), shape)
     return belongs[pairs[:, 0]].multiply(belongs[pairs[:, 1]]).sum(axis=1) > 0

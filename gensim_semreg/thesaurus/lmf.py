@@ -1,6 +1,9 @@
 """WN-LMF, the XML of the Global WordNet Association, read as a stream."""
 
+import re
 from xml.parsers import expat
+
+import numpy as np
 
 from .._files import PathLike, reading
 from .lines import malformed
@@ -32,7 +35,7 @@ def read_lmf(path: PathLike, encoding: str | None) -> Wordnet:
             raise malformed(path, parser.CurrentLineNumber, problem) from None
         except (ValueError, LookupError) as error:
             raise malformed(path, parser.CurrentLineNumber, error) from None
-    return reader.builder.build()
+    return reader.finish()
 
 
 def _refuse_entity(name: str, *_: object) -> None:
@@ -45,6 +48,7 @@ class _Reader:
         self._open_ids: list[str | None] = []
         self._word = ""
         self._rank = 0
+        self._english: dict[object, int] = {}  # the shipped table's number of each synset
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
@@ -59,12 +63,22 @@ class _Reader:
         elif tag == "Sense" and self._word:  # an extension's sense has its word in another file
             self.builder.senses[attributes["id"]] = (attributes["synset"], self._word, self._rank)
             self._rank += 1
+        elif tag == "Synset" and (index := re.fullmatch(r"i(\d{1,9})", attributes.get("ili", ""))):
+            self._english[attributes["id"]] = int(index[1]) - 1
         elif tag in ("SenseRelation", "SynsetRelation"):
             self._link(tag, attributes["relType"].lower(), attributes["target"])
         self._open_ids.append(attributes.get("id"))
 
     def end(self, _: str) -> None:
         self._open_ids.pop()
+
+    def finish(self) -> Wordnet:
+        """A wordnet that lists no antonyms borrows the English links."""
+        net = self.builder.build()
+        if not self._english or len(net.sense_links["antonym"]) + len(net.synset_links["antonym"]):
+            return net
+        english = [self._english.get(synset, -1) for synset in self.builder.synsets()]
+        return net.with_english_links(np.array(english, np.int32))
 
     def _link(self, tag: str, kind: str, target: str) -> None:
         source = self._open_ids[-1]

@@ -1,39 +1,14 @@
-"""Which vocabulary word each thesaurus word stands for."""
+"""How much of a thesaurus a vocabulary can use."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import compress, repeat
+from itertools import compress
 from typing import Any
-from unicodedata import normalize
 
-import numpy as np
-
-from .._arrays import Ids
+from ..corpus.spelling import match
 from .graph import Graph
 
 _EXAMPLES = 10
-
-
-def folded(words: Iterable[str]) -> Iterator[str]:
-    """The spellings without their differences of case, Unicode form, and space or underscore."""
-    composed = map(partial(normalize, "NFKC"), words)
-    return map(str.replace, map(str.casefold, composed), repeat(" "), repeat("_"))
-
-
-def match(words: Sequence[str], vocabulary: Sequence[str]) -> Ids:
-    """Each word's place in the vocabulary, or -1: its own spelling, else the first like it."""
-    places = _places(words, vocabulary)
-    missing = places < 0
-    if missing.any():
-        others = folded(compress(words, missing.tolist()))
-        places[missing] = _places(others, list(folded(vocabulary)))
-    return places
-
-
-def _places(words: Iterable[str], vocabulary: Sequence[str]) -> Ids:
-    first_place = dict(zip(reversed(vocabulary), range(len(vocabulary) - 1, -1, -1), strict=True))
-    return np.fromiter(map(first_place.get, words, repeat(-1)), np.int32)
 
 
 def vocabulary_of(vectors: Any) -> list[str]:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
 from itertools import chain, islice
 from typing import IO
 
@@ -11,10 +12,11 @@ import numpy as np
 
 from .._checks import real_number
 from .._files import PathLike, numbered_lines
-from .graph import MAX_WEIGHT, Graph, GraphBuilder
+from .graph import LINKS, MAX_WEIGHT, Graph, GraphBuilder
 from .lines import at_line, malformed
 
 _HEADER = ("word1", "word2", "relation", "weight")
+_PRIORITY = "overrules"  # an extra column for a union: how many thesauri stood on the left
 _SEPARATORS = ",\t;|"
 _LINES_TO_FIND_THE_TABLE = 50
 _SIGNS = dict.fromkeys(["synonym", "synonyms", "syn"], 1)
@@ -31,38 +33,48 @@ _Row = tuple[int, list[str]]
 
 
 def read_table(path: PathLike, encoding: str) -> Graph:
-    builder, groups = GraphBuilder(), defaultdict(list)
-    for number, cells in _records(path, encoding):
+    builders: defaultdict[int, GraphBuilder] = defaultdict(GraphBuilder)
+    groups = defaultdict(list)
+    for number, cells, priority_cell in _records(path, encoding):
         with at_line(path, number):
             first, second, relation, weight = _parse(cells)
+            priority = _priority(priority_cell)
         if relation == _GROUP:
-            groups[second].append(first)
+            groups[priority, second].append(first)
+        elif relation in LINKS:
+            builders[priority].link(relation, first, second)
         else:
-            builder.relate(first, [second], _SIGNS[relation] * weight)
-    for words in groups.values():
-        builder.group(words)
-    return builder.build()
+            builders[priority].relate(first, [second], _SIGNS[relation] * weight)
+    for (priority, _), words in groups.items():
+        builders[priority].group(words)
+    graphs = [builders[priority].build() for priority in sorted(builders) or [0]]
+    return reduce(Graph.overruled_by, graphs)
 
 
 def write_table(graph: Graph, stream: IO[str], separator: str) -> None:
     words = ["'" + word if _NEEDS_GUARD.match(word) else word for word in graph.words]
-    writer = csv.writer(stream, delimiter=separator)
-    writer.writerow(_HEADER)
     sizes, which = np.unique(np.abs(graph.weights), return_inverse=True)
     weights = [np.format_float_positional(size, trim="-") for size in sizes]
     relations = np.where(graph.weights > 0, "synonym", "antonym").tolist()
-    for (first, second), relation, size in zip(graph.pairs.tolist(), relations, which, strict=True):
-        writer.writerow((words[first], words[second], relation, weights[size]))
-    writer.writerows((words[word], group, _GROUP, "") for group, word in graph.members.tolist())
+    pairs = zip(graph.pairs.tolist(), relations, which, graph.priorities.tolist(), strict=True)
+    members = zip(graph.members.tolist(), graph.member_priorities.tolist(), strict=True)
+    rows = chain(
+        [(*_HEADER, _PRIORITY)],
+        ((words[a], words[b], kind, weights[size], rank) for (a, b), kind, size, rank in pairs),
+        ((words[word], group, _GROUP, "", rank) for (group, word), rank in members),
+        ((words[a], words[b], k, "", 0) for k in LINKS for a, b in graph.links[k].tolist()),
+    )
+    width = len(_HEADER) + bool(graph.priorities.any() or graph.member_priorities.any())
+    csv.writer(stream, delimiter=separator).writerows(row[:width] for row in rows)
 
 
-def _records(path: PathLike, encoding: str) -> Iterator[_Row]:
-    """The rows of data, with their cells in the standard order."""
+def _records(path: PathLike, encoding: str) -> Iterator[tuple[int, list[str], str]]:
+    """The rows of data, with their cells in the standard order, and their priorities."""
     rows = _rows(path, encoding, _separator(path, encoding))
     top = list(islice(rows, _LINES_TO_FIND_THE_TABLE))
     start = next((i for i, (_, cells) in enumerate(top) if _is_header(cells)), None)
     if start is None or any(_is_record(cells) for _, cells in top[:start]):
-        yield from chain(top, rows)
+        yield from ((number, cells, "") for number, cells in chain(top, rows))
         return
     number, header = top[start]
     with at_line(path, number):
@@ -71,7 +83,9 @@ def _records(path: PathLike, encoding: str) -> Iterator[_Row]:
         if any(cells[len(header) :]):
             raise malformed(path, number, f"more cells than the header has: {cells!r:.80}")
         if cells != header:  # as when files are joined
-            yield number, [cells[column] if column < len(cells) else "" for column in columns]
+            cells += [""] * (len(header) - len(cells))
+            priority = dict(zip(_lowered(header), cells, strict=False)).get(_PRIORITY, "")
+            yield number, [cells[column] for column in columns], priority
 
 
 def _rows(path: PathLike, encoding: str, separator: str) -> Iterator[_Row]:
@@ -119,6 +133,7 @@ def _columns(titles: list[str]) -> list[int]:
     relations = [i for i, title in enumerate(titles) if title in _RELATION_TITLES][-1:]
     weights = [i for i, title in enumerate(titles) if title in _WEIGHT_TITLES][:1]
     others = [i for i, title in enumerate(titles) if title and i not in relations + weights]
+    others = [i for i in others if titles[i] != _PRIORITY]
     named = [i for i in others if "word" in titles[i]]
     words = named if len(named) == 2 else others
     if len(words) != 2:
@@ -132,12 +147,18 @@ def _parse(cells: list[str]) -> tuple[str, str, str, float]:
         raise ValueError(f"{_EXPECTED}, not {cells!r:.80}{hint}")
     first, second = (cell[1:] if _GUARDED.match(cell) else cell for cell in cells[:2])
     relation = cells[2].lower()
-    if relation not in _SIGNS and relation != _GROUP:
+    if relation not in (*_SIGNS, _GROUP, *LINKS):
         raise ValueError(f"the relation is {cells[2]!r:.40}; {_EXPECTED}")
     weight = _weight(cells[3]) if len(cells) > 3 and cells[3] else 1.0
-    if relation == _GROUP and weight != 1:
-        raise ValueError("a member of a group takes no weight")
+    if relation not in _SIGNS and weight != 1:
+        raise ValueError(f"a row with the relation {relation} takes no weight")
     return first, second, relation, weight
+
+
+def _priority(cell: str) -> int:
+    if not re.fullmatch("[0-9]{0,3}", cell):
+        raise ValueError(f"overrules must be a whole number below 1,000, not {cell!r:.40}")
+    return int(cell or 0)
 
 
 def _weight(cell: str) -> float:

@@ -140,3 +140,13 @@ def test_the_thesaurus_overrules_the_patterns():
     model = trained(patterns="english", thesaurus=Thesaurus(synonyms=[overruled]))
     assert model.wv.similarity(*overruled) > 0.4
     assert model.wv.similarity(*other) < 0
+
+
+def test_counterparts_that_any_pattern_joins_are_not_parted():
+    text = [["boys", "and", "girls"]] * 40 + [["either", "boys", "or", "girls"]] * 4
+    features, vocabulary = counted(text + planted.sentences())
+    before, after = (
+        mean_cosine(vectors, vocabulary, [("boys", "girls")])
+        for vectors in published(features, vocabulary)
+    )
+    assert after > before - 0.05

@@ -5,8 +5,7 @@ import pytest
 
 from gensim_semreg import PatternVectors
 from gensim_semreg.patterns import sparse
-from gensim_semreg.patterns.forms import ending_rules, related_forms
-from gensim_semreg.patterns.weighting import _without_false_forms
+from gensim_semreg.patterns.weighting import _without_false_forms, related_forms
 
 STEMS = ["".join(letters) + "a" for letters in product("bdfgklmnpr", "aeiou", "stvz")]
 WORDS = STEMS + [stem + "ki" for stem in STEMS]
@@ -17,14 +16,14 @@ def linked(words):
 
 
 def test_endings_are_learned_from_the_vocabulary():
-    assert ending_rules(WORDS) == [("", "ki")]
     assert {("basa", "basaki"), ("basaki", "basa")} <= linked(WORDS)
-    assert ending_rules(["basa", "basaki"]) == []
+    assert not linked(["basa", "basaki"])
 
 
-def test_a_rule_does_not_hold_after_a_letter_where_it_rarely_fits():
-    links = linked([*WORDS, *(stem + "nki" for stem in STEMS[:30]), "basan"])
-    assert ("basan", "basanki") not in links
+def test_prefixes_and_rare_endings_are_not_pooled():
+    others = [f"{stem}{ending}x{ending}" for stem in STEMS for ending in "bcd"]
+    links = linked([*WORDS, *others, *("un" + stem for stem in STEMS), "basaless", "dosaless"])
+    assert not links & {("basa", "unbasa"), ("basa", "basaless")}
 
 
 def test_letter_case_is_a_form():

@@ -28,8 +28,12 @@ def keyed(words=WORDS, rows=None):
     return vectors
 
 
+def regulariser_of(thesaurus, words, settings):
+    return Regulariser(thesaurus, words, np.arange(len(words), 0, -1), settings)
+
+
 def pulled(rows, locks=None, words=WORDS, thesaurus=THESAURUS, **settings):
-    regulariser = Regulariser(thesaurus, words, SemanticSettings(**settings))
+    regulariser = regulariser_of(thesaurus, words, SemanticSettings(**settings))
     table = padded(rows, len(rows) + 10)
     locks = np.ones(len(table), np.float32) if locks is None else np.float32(locks)
     for job in range(50):
@@ -129,7 +133,7 @@ def test_wordnet_on_a_few_words():
 
 def test_frozen_words_stay_and_others_come_to_them():
     rows, frozen = random_rows(len(WORDS)), np.array([word == "good" for word in WORDS])
-    regulariser = Regulariser(THESAURUS, WORDS, SemanticSettings())
+    regulariser = regulariser_of(THESAURUS, WORDS, SemanticSettings())
     _, result = regulariser.publish(rows, frozen=frozen, workers=1, seed=1)
     assert np.array_equal(result[0], rows[0])
     assert keyed(rows=result).similarity("good", "bad") < -0.8
@@ -138,7 +142,7 @@ def test_frozen_words_stay_and_others_come_to_them():
 def test_a_single_table_is_published_as_trained():
     rows = random_rows(len(WORDS))
     settings = SemanticSettings(semantic_coupling=1, keep_thesaurus_words=True)
-    extra, result = Regulariser(THESAURUS, WORDS, settings).publish(
+    extra, result = regulariser_of(THESAURUS, WORDS, settings).publish(
         rows, frozen=None, workers=1, seed=1
     )
     assert np.array_equal(result[:-1], rows)
@@ -191,7 +195,7 @@ def test_any_input_gives_finite_reproducible_vectors(
     words = [*words, "anchor"]
     thesaurus = Thesaurus([*synonyms, ("anchor", "ANCHOR")], antonyms)
     settings = {"semantic_weight": weight, "semantic_coupling": coupling}
-    regulariser = Regulariser(
+    regulariser = regulariser_of(
         thesaurus, words, SemanticSettings(**settings, keep_thesaurus_words=True)
     )
     rows = random_rows(len(words), size) * np.float32(scale)

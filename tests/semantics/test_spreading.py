@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gensim_semreg import Thesaurus, specialize
-from gensim_semreg.semantics.affixes import MAX_AFFIX, MIN_STEM, affix_links
+from gensim_semreg.corpus.forms import MAX_AFFIX, MIN_STEM, affix_links
 
 SIZE = 64
 # The ending of the form that a thesaurus lists, then other forms; "{}" is the stem.
@@ -17,7 +17,6 @@ LANGUAGES = {
     "english": ("abcdefghiklmnoprstuw", ["{}", "{}s", "{}ed", "{}ing"]),
     "german": ("abdefghiklmnorstuäöü", ["{}en", "{}t", "{}st", "{}end"]),
     "russian": ("абвгдезиклмнопрстуя", ["{}ать", "{}ет", "{}ли", "{}ющий"]),
-    "swahili": ("abdefghijklmnopstuz", ["ku{}", "ana{}", "tuli{}"]),
 }
 
 
@@ -74,15 +73,24 @@ def test_affixes_mean_what_the_thesaurus_shows(negated, noun):
     assert np.array_equal(unspread[negated.format(bases[-1])], plain[negated.format(bases[-1])])
 
 
-@pytest.mark.parametrize(("forms", "inflects"), [(4, False), (40, True)])
-def test_in_poor_vectors_only_a_productive_rule_inflects(forms, inflects):
+@pytest.mark.parametrize(
+    ("affixed", "offset"), [("un{}", 0), ("un{}", 0.5), ("{}less", 0), ("{}los", 0.5)]
+)
+def test_an_affix_that_the_thesaurus_does_not_explain_carries_nothing(affixed, offset):
+    """A prefix never passes for an inflection; nor does a suffix that is rare or has no offset."""
     random = np.random.default_rng(2)
-    bases = stems("abcdefghijklmnop", 40, random)
-    words = bases + [base + "t" for base in bases[:forms]]
-    plain = keyed({word: random.normal(size=SIZE) for word in words})
-    vectors = specialize(plain, Thesaurus(antonyms=zip(bases[::2], bases[1::2], strict=True)))
-    assert (vectors.similarity(bases[0] + "t", bases[1] + "t") < -0.5) == inflects
-    assert (vectors.similarity(bases[0] + "t", bases[0]) > 0.4) == inflects
+    count = 8 if affixed == "{}los" else 40
+    bases, others = (stems("abcdefghijk", count, random) for _ in range(2))
+    shift, rows = offset * random.normal(size=SIZE), {}
+    for base, other in zip(bases, others, strict=True):
+        topic = 1.7 * random.normal(size=SIZE)
+        rows |= {word: topic + random.normal(size=SIZE) for word in (base, other)}
+        rows[affixed.format(base)] = rows[base] + shift + 0.7 * random.normal(size=SIZE)
+    plain = keyed(rows | {f"w{i}": random.normal(size=SIZE) for i in range(2000)})
+    vectors = specialize(plain, Thesaurus(antonyms=zip(bases[:4], others[:4], strict=True)))
+    for base in bases[:4]:
+        word = affixed.format(base)
+        assert vectors.similarity(word, base) < plain.similarity(word, base)
 
 
 def test_close_words_follow_and_far_words_stay():

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from gensim_semreg import Thesaurus
 from gensim_semreg._archive import Archive
+from gensim_semreg.corpus.spelling import match
 from gensim_semreg.thesaurus import as_thesaurus
-from gensim_semreg.thesaurus.matching import match
 
 SIZES = Thesaurus(
     synonyms=[("big", "large"), ("big", "huge", 0.5), ("New York", "NYC")],

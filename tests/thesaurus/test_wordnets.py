@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gensim_semreg import Thesaurus
-from gensim_semreg.thesaurus.wordnet import SHIPPED_TABLE, Wordnet
+from gensim_semreg.thesaurus.wordnet import SHIPPED_TABLE, Wordnet, shipped_offsets
 
 # The same small wordnet in both forms.
 PRINCETON = {
@@ -85,9 +86,9 @@ def test_the_shipped_table(tmp_path):
     thesaurus = Thesaurus.wordnet()
     assert next(iter(thesaurus.antonyms("pleasant"))) == "unpleasant"
     assert "large" in thesaurus.synonyms("big")
-    assert SHIPPED_TABLE.stat().st_size <= 3_000_000
-    Wordnet.shipped().save(tmp_path / "table.npz")
-    assert (tmp_path / "table.npz").stat().st_size <= 3_000_000
+    assert SHIPPED_TABLE.stat().st_size <= 4_000_000
+    Wordnet.shipped().save(tmp_path / "table.npz", shipped_offsets())
+    assert (tmp_path / "table.npz").stat().st_size <= 4_000_000
 
 
 @pytest.mark.parametrize(
@@ -122,3 +123,72 @@ def test_damage_is_survived_or_refused_by_name(folder, where, length, inserted, 
         assert str(folder) in str(error)
     else:
         assert all(thesaurus.related(word) for word in thesaurus.words)
+
+
+@pytest.fixture(scope="module")
+def wordnet():
+    return Thesaurus.wordnet()
+
+
+@pytest.mark.parametrize("pair", ["man woman", "husband wife", "uncle aunt", "seven ordinal"])
+def test_counterparts_and_large_classes_are_not_opposites(wordnet, pair):
+    word, other = pair.split()
+    assert other not in wordnet.antonyms(word)
+
+
+def test_slurs_and_stereotypes_are_near_no_ordinary_word(wordnet):
+    net = Wordnet.shipped()
+    senses = np.bincount(net.sense_words)
+    marked = np.bincount(net.sense_words, np.isin(net.sense_synsets, net.offensive))
+    slurs = {net.words[word] for word in np.flatnonzero((marked == senses) & (senses > 0))}
+    related = {wordnet.graph.words[word] for word in np.unique(wordnet.graph.pairs)}
+    assert len(slurs) > 100
+    assert not slurs & related
+    assert not wordnet.synonyms("woman") & {"dominatrix", "jezebel", "vamp"}
+
+
+def test_common_senses_weigh_more(wordnet):
+    dog = wordnet.related("dog")
+    assert dog["domestic_dog"] > 1.5 * dog["frankfurter"]
+
+
+def test_forms_and_definitions_are_no_synonyms_but_are_saved(tmp_path):
+    (tmp_path / "a.csv").write_text("go,leave,synonym\nwent,go,form\ngo,move,definition\n")
+    first = Thesaurus.load(tmp_path / "a.csv")
+    assert first.synonyms("go") == {"leave"}
+    first.save(tmp_path / "b.csv")
+    assert {"went,go,form,", "go,move,definition,"} < set((tmp_path / "b.csv").read_text().split())
+
+
+# Princeton's offsets and the interlingual index numbers of hot, cold and a synset similar to hot.
+ITALIAN = [("01247240-a", "caldo"), ("01251128-a", "freddo"), ("01247975-s", "rovente")]
+
+
+def test_a_tab_file_borrows_the_english_links(tmp_path):
+    rows = [f"{synset}\tita:lemma\t{word}" for synset, word in ITALIAN]
+    rows += ["01247240-a\tita:def\t0\tche ha calore", "", "01251128-a\tita:lemma\tGAP!"]
+    (tmp_path / "wn-data-ita.tab").write_text("\n".join(["# Italian\tita\turl\tCC BY", *rows]))
+    thesaurus = Thesaurus.load(tmp_path / "wn-data-ita.tab")
+    assert list(thesaurus.antonyms("freddo")) == ["caldo", "rovente"]
+    assert thesaurus.synonyms("caldo") == {"rovente"}
+
+
+def test_an_lmf_file_with_index_numbers_alone_borrows_them_too(folder):
+    offsets = shipped_offsets().tolist()
+    body = "".join(
+        f'<LexicalEntry><Lemma writtenForm="{word}"/><Sense id="{word}" synset="s{word}"/>'
+        f'</LexicalEntry><Synset id="s{word}" ili="i{offsets.index(int(synset[:8])) + 1}"/>'
+        for synset, word in ITALIAN
+    )
+    thesaurus = read_lmf(folder, f"<LexicalResource><Lexicon>{body}</Lexicon></LexicalResource>")
+    assert list(thesaurus.antonyms("freddo")) == ["caldo", "rovente"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("caldo\tfreddo\n", "line 1: expected a synset"), ("00000001-n\tlemma\tx\n", "WordNet 3.0")],
+)
+def test_a_tab_file_that_does_not_fit_is_refused(tmp_path, text, cause):
+    (tmp_path / "words.tab").write_text(text)
+    with pytest.raises(ValueError, match=cause):
+        Thesaurus.load(tmp_path / "words.tab")

@@ -115,7 +115,8 @@ class Core(Word2Vec):
         self.thesaurus = as_thesaurus(self.thesaurus)
         key = (self.thesaurus, vocabulary, self._semantic_settings())
         if self._laid_thesaurus is None or self._laid_thesaurus[0] != key:
-            self._laid_thesaurus = key, Regulariser(key[0], vocabulary.words, key[2])
+            counts = vocabulary.counts[FIRST_WORD:]
+            self._laid_thesaurus = key, Regulariser(key[0], vocabulary.words, counts, key[2])
         return self._laid_thesaurus[1]
 
     def _adopt_edits(self) -> None:

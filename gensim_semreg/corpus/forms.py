@@ -1,4 +1,4 @@
-"""Pairs of words that differ by a recurring change of prefix or suffix, in any language."""
+"""The one learner of word forms: pairs that differ by a recurring prefix or suffix."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +14,8 @@ MIN_PAIRS = 2  # of a rule
 _AFFIXES = 200  # the commonest at each end of a word; a rank must fit in a byte
 _RULES_AT_AN_END = 500  # the commonest
 RULES = 2 * _RULES_AT_AN_END
+STUDIED_WORDS = 30_000  # the commonest: rarer ones are largely names
+_PRODUCTIVE_SHARE = 0.005  # English -s has 0.13, -ly 0.02 and -less 0.002
 _NOT_IN_A_WORD = np.array([ord(mark) for mark in " _0123456789"], np.uint32)
 _BASE = np.uint64(0x9E3779B97F4A7C15)  # of a polynomial hash; odd, so a letter can be taken off
 _INVERSE = np.uint64(pow(int(_BASE), -1, 1 << 64))
@@ -45,6 +47,13 @@ def affix_links(words: Sequence[str], workers: int = 1) -> Links:
     )
     prefixed = prefixed._replace(rule=prefixed.rule + _RULES_AT_AN_END)
     return Links(*map(np.concatenate, zip(suffixed, prefixed, strict=True)))
+
+
+def productive_suffixes(links: Links, ranks: NDArray[np.number]) -> NDArray[np.bool_]:
+    """For each rule, whether it changes the ends of as many common words as inflections do."""
+    studied = ranks <= STUDIED_WORDS
+    uses = np.bincount(links.rule[studied[links.first] & studied[links.second]], minlength=RULES)
+    return (uses > _PRODUCTIVE_SHARE * studied.sum()) & (np.arange(RULES) < _RULES_AT_AN_END)
 
 
 def _cuts(
