@@ -13,7 +13,12 @@ from gensim.test.utils import datapath
 from scipy.stats import spearmanr
 
 from gensim_semreg import SemRegLBLM, Thesaurus, evaluate_separation, specialize
-from gensim_semreg.evaluation import OppositesScore, Question, answer_questions, read_questions
+from gensim_semreg.evaluation.opposites import (
+    OppositesScore,
+    Question,
+    answer_questions,
+    read_questions,
+)
 from gensim_semreg.thesaurus.wordnet import SHIPPED_TABLE, Wordnet
 
 from .harness import ROW_HEADER, Row, table

@@ -13,9 +13,10 @@ from scipy.stats import spearmanr
 
 from gensim_semreg import JointVectors, PatternVectors, discover_patterns
 from gensim_semreg.corpus import FIRST_WORD, Source, Spool, Vocabulary, count_words
-from gensim_semreg.patterns import PatternFeatures, ScoredPair, read_scored_pairs
-from gensim_semreg.patterns.dense import keyed_vectors
+from gensim_semreg.patterns import PatternFeatures
 from gensim_semreg.patterns.tuning import best_choice
+from gensim_semreg.vectors.keyed import keyed_vectors
+from gensim_semreg.vectors.scored_pairs import ScoredPair, scored_pairs
 
 from .harness import ROW_HEADER, Row, apart, table
 from .workspace import Workspace
@@ -57,7 +58,7 @@ def _rows(
 ) -> list[Row]:
     """`plain` and `skipgram` are dense vectors of all the parts. Times are CPU times."""
     simlex_path = data / "eval" / "SimLex-999.txt"
-    simlex = read_scored_pairs(simlex_path)
+    simlex = scored_pairs(simlex_path)
     dense = {"plain LBLM": plain, "skip-gram": skipgram}
     sizes = sorted({n for n in (1, 2, 4) if n < len(corpus_parts)} | {len(corpus_parts)})
     builds = {size: _built_apart(corpus_parts[:size]) for size in sizes}
@@ -220,7 +221,7 @@ def _features(parts: list[Path], plain: KeyedVectors, simlex: Path) -> Iterator[
         ("SimVerb-500", simlex.with_name("SimVerb-500-dev.txt"), "a development set"),
         ("MEN", simlex.with_name("MEN_dataset_lemma_form.dev"), "a development set"),
     ):
-        before, after = (_rho(vectors, read_scored_pairs(file)) for vectors in (plain, refined))
+        before, after = (_rho(vectors, scored_pairs(file)) for vectors in (plain, refined))
         yield (
             f'{name}, plain LBLM / with `patterns="english"`',
             f"{before:.3f} / {after:.3f} ({after - before:+.3f})",

@@ -13,8 +13,8 @@ from gensim.parsing.porter import PorterStemmer
 from gensim.test.utils import datapath
 from scipy.stats import spearmanr
 
-from gensim_semreg._arrays import Floats, unit_rows
-from gensim_semreg.evaluation import area_under_curve
+from gensim_semreg._util.arrays import Floats, unit_rows
+from gensim_semreg.evaluation.opposites import area_under_curve
 
 ANALOGY_WORDS = 30_000
 _LIKED = ("good", "excellent", "happy", "love", "wonderful")

@@ -9,7 +9,7 @@ from gensim.test.utils import datapath
 from scipy.stats import spearmanr
 
 from gensim_semreg import SemRegLBLM, evaluate_opposites, specialize
-from gensim_semreg.patterns import read_scored_pairs
+from gensim_semreg.vectors.scored_pairs import scored_pairs
 
 from .harness import sentences_of, table
 from .workspace import Workspace
@@ -46,7 +46,7 @@ def measure(space: Workspace) -> Iterator[str]:
 
 def _scores(space: Workspace, vectors: KeyedVectors) -> list[float]:
     def correlation(name: str) -> float:
-        pairs = read_scored_pairs(space.data / "eval" / name)
+        pairs = scored_pairs(space.data / "eval" / name)
         known = [
             (vectors.similarity(a, b), s) for a, b, s in pairs if a in vectors and b in vectors
         ]

@@ -14,13 +14,13 @@ from simd cimport (
 
 import numpy as np
 
-include "products.pxi"
-include "tables.pxi"
+include "matrix_tiles.pxi"
+include "thread_rows.pxi"
 include "forward.pxi"
-include "training.pxi"
-include "learning.pxi"
+include "nce_gradients.pxi"
+include "training_job.pxi"
 include "scoring.pxi"
-include "relations.pxi"
+include "regulariser.pxi"
 
 
 def cpu_level():

@@ -1,6 +1,6 @@
 # The vector primitives of simd.h, and the few row operations that every kernel needs.
 # A row is a whole number of lines, padded with zeros.
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 
 
 cdef extern from "simd.h" nogil:
@@ -18,7 +18,6 @@ cdef extern from "simd.h" nogil:
     line sub "line_sub"(line a, line b)
     line mul "line_mul"(line a, line b)
     line divide "line_div"(line a, line b)
-    line minimum "line_min"(line a, line b)
     line maximum "line_max"(line a, line b)
     line muladd "line_fma"(line a, line b, line c)
     line root "line_sqrt"(line x)
@@ -60,8 +59,3 @@ cdef inline uint64_t mix(uint64_t x) noexcept nogil:
     x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9ULL
     x = (x ^ (x >> 27)) * 0x94D049BB133111EBULL
     return x ^ (x >> 31)
-
-
-cdef inline uint32_t random_below(uint64_t* state, uint32_t limit) noexcept nogil:
-    state[0] += 0x9E3779B97F4A7C15ULL
-    return <uint32_t>(((mix(state[0]) >> 32) * limit) >> 32)

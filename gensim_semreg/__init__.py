@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .evaluation import evaluate_opposites as evaluate_opposites
-    from .evaluation import evaluate_separation as evaluate_separation
-    from .exports import export_solr as export_solr
-    from .exports import export_vectors as export_vectors
-    from .joint import JointVectors as JointVectors
+    from .evaluation.opposites import evaluate_opposites as evaluate_opposites
+    from .evaluation.opposites import evaluate_separation as evaluate_separation
+    from .io.exports import export_solr as export_solr
+    from .io.exports import export_vectors as export_vectors
+    from .io.loading import load_vectors as load_vectors
     from .lblm import SemRegLBLM as SemRegLBLM
-    from .loading import load_vectors as load_vectors
     from .patterns import Pattern as Pattern
     from .patterns import PatternVectors as PatternVectors
     from .patterns import discover_patterns as discover_patterns
+    from .patterns.joint import JointVectors as JointVectors
     from .semantics import specialize as specialize
     from .thesaurus import Thesaurus as Thesaurus
 
@@ -21,16 +21,16 @@ __version__ = "0.2.0"
 
 # Names load on first use, so that `gensim-semreg --help` does not wait for gensim.
 _HOMES = {
-    "JointVectors": "joint",
+    "JointVectors": "patterns",
     "Pattern": "patterns",
     "PatternVectors": "patterns",
     "SemRegLBLM": "lblm",
     "Thesaurus": "thesaurus",
-    "evaluate_opposites": "evaluation",
-    "evaluate_separation": "evaluation",
-    "export_solr": "exports",
-    "export_vectors": "exports",
-    "load_vectors": "loading",
+    "evaluate_opposites": "evaluation.opposites",
+    "evaluate_separation": "evaluation.opposites",
+    "export_solr": "io.exports",
+    "export_vectors": "io.exports",
+    "load_vectors": "io.loading",
     "specialize": "semantics",
     "discover_patterns": "patterns",
 }

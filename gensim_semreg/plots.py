@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from ._checks import whole_number
-from ._files import PathLike, extension, replacing
-from .evaluation import evaluate_separation
+from ._util.checks import whole_number
+from ._util.files import PathLike, extension
+from ._util.messages import option
+from ._util.writing import replacing
+from .evaluation.opposites import evaluate_separation
+from .io.loading import Vectors
 from .lblm import SemRegLBLM
-from .loading import Vectors, as_keyed_vectors
-from .lookups import spelling, word_queries
 from .thesaurus import Thesaurus, as_thesaurus
+from .vectors.keyed import as_keyed_vectors
+from .vectors.queries import spelling, word_queries
 
 try:
     from matplotlib.figure import Figure
@@ -36,7 +39,8 @@ def plot_training(model: SemRegLBLM) -> Figure:
     }
     curves = {label: points for label, points in curves.items() if points}
     if not curves:
-        raise ValueError("the model has no curve: train it with validation= or compute_loss=True")
+        ways = f"{option('validation')} or {option('compute_loss', True)}"
+        raise ValueError(f"the model has no curve: train it with {ways}")
     figure, panels = _panels(len(curves), height=3.2)
     for axes, (label, points) in zip(panels, curves.items(), strict=True):
         axes.plot(list(points), list(points.values()), "o-", color=_BLUE, markersize=4)

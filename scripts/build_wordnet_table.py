@@ -10,8 +10,8 @@ import argparse
 
 import numpy as np
 
-from gensim_semreg._files import numbered_lines
-from gensim_semreg.thesaurus.princeton import read_princeton
+from gensim_semreg._util.files import numbered_lines
+from gensim_semreg.thesaurus.formats.princeton import read_princeton
 from gensim_semreg.thesaurus.wordnet import SHIPPED_TABLE, offset_code
 
 

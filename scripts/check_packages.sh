@@ -47,7 +47,7 @@ check_clang() {
     CC=clang LDSHARED="clang -shared" venv/bin/pip install --no-cache-dir "$sdist"
     venv/bin/pip install pytest hypothesis
     grep -qa "clang version" venv/lib/*/site-packages/gensim_semreg/_native/kernels_baseline*
-    venv/bin/pytest -q clone/tests/test_kernels*.py
+    venv/bin/pytest -q clone/tests/_native
     echo "ok: Clang"
 }
 
@@ -70,7 +70,7 @@ print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"], sep="\n")' \
             _PYTHON_HOST_PLATFORM=linux-aarch64 \
             "$work/tools/bin/python" setup.py --quiet build_ext --inplace
         qemu-aarch64 -L /usr/aarch64-linux-gnu "$work/arm/bin/python" \
-            -m pytest -q tests/test_kernels*.py
+            -m pytest -q tests/_native
     )
     echo "ok: Arm under qemu-user"
 }

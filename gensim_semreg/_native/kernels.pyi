@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Counts, Floats, Ids
+from .._util.arrays import Counts, Floats, Ids
 
 def cpu_level() -> int: ...
 
@@ -39,6 +39,7 @@ class Network:
         maxent_order: int,
     ) -> None: ...
 
+def floats_per_own_row(width: int) -> int: ...
 def learn(
     network: Network,
     ids: Ids,

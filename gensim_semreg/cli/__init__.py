@@ -12,7 +12,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 
-from .errors import one_line
+from .errors import naming, one_line
 from .parser import PROGRAM, parse
 from .paths import check_outputs, standard_input_as_a_file
 from .reports import print_json, print_text
@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _PIPE_CLOSED
     except Exception as error:
         logging.getLogger(__name__).info("the error arose here:", exc_info=True)
-        print(f"{PROGRAM}: error: {one_line(error, vars(args))}", file=sys.stderr)
+        print(f"{PROGRAM}: error: {one_line(error)}", file=sys.stderr)
         return 1
     return 0
 
@@ -43,7 +43,7 @@ def _run(args: Namespace) -> None:
     check_outputs(args)
     module, function = args.run.split(".")
     command = getattr(import_module(f".commands.{module}", __name__), function)
-    with standard_input_as_a_file(args):
+    with naming(vars(args)), standard_input_as_a_file(args):
         (print_json if args.json else print_text)(command(args))
     sys.stdout.flush()
 

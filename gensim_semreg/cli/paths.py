@@ -30,14 +30,12 @@ class Output(str):
 
 def check_outputs(args: Namespace) -> None:
     for output in _all_of(Output, args):
-        from .._files import check_writable  # loads smart_open, which --help has no use for
+        from .._util import writing
 
         if output == "-":
             raise ValueError("the output must be a file, not standard output")
-        for source in _all_of(Input, args):
-            if _holds(source, output):
-                raise ValueError(f"{output} is an input of this command: write to another file")
-        check_writable(output)
+        inputs = (writing.STANDARD_INPUT if path == "-" else path for path in _all_of(Input, args))
+        writing.check_output(output, inputs)
 
 
 @contextmanager
@@ -72,13 +70,3 @@ def without_scratch_folder(message: str) -> str:
 def _all_of(kind: type[Kind], args: Namespace) -> list[Kind]:
     lists = (value if isinstance(value, list) else [value] for value in vars(args).values())
     return [value for values in lists for value in values if isinstance(value, kind)]
-
-
-def _holds(source: str, output: str) -> bool:
-    """Whether writing `output` would replace `source`, or a file in that folder."""
-    if "://" in output:
-        return source == output
-    read, written = Path(source).expanduser(), Path(output).expanduser()
-    if not (read.exists() and written.exists()):
-        return False
-    return read.samefile(written) or read.resolve() in written.resolve().parents

@@ -1,13 +1,18 @@
 """The count of every distinct word, without a Python object for each."""
 
-from collections.abc import Iterator, Mapping
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from .._arrays import Counts, Ids
-from .._checks import whole_number
-from .._native import text
+from .._native import text_to_ids as text
+from .._util.arrays import Counts, Ids
+from .._util.checks import whole_number
 from .shards import Shard
+
+DROPPED = "\0dropped"  # stands for the words that were too rare to be counted
+_FEWEST_KEPT_IN_PRUNING = 100_000
 
 
 class WordCounts(Mapping[str, int]):
@@ -65,3 +70,33 @@ class WordCounts(Mapping[str, int]):
     def __reduce__(self) -> tuple[object, ...]:
         frequencies = dict(zip(self, self.by_id[1:].tolist(), strict=True))
         return WordCounts.from_mapping, (frequencies, self.sentences)
+
+
+def without_rare_words(shards: Iterable[Shard], most: int, known: Sequence[str]) -> Iterator[Shard]:
+    """The shards with DROPPED in place of the rarest words, found in bounded memory.
+
+    As in gensim, the counts are pruned whenever there are too many. The shards wait in a file
+    meanwhile, so that the words that are left can be counted exactly.
+    """
+    counts, most = WordCounts(), max(most, _FEWEST_KEPT_IN_PRUNING)
+    with tempfile.TemporaryFile() as file:
+        waiting = 0
+        for shard in shards:
+            pickle.dump(shard, file)
+            waiting += 1
+            counts.add(shard)
+            if len(counts) > 2 * most:
+                common = 1 + np.argsort(-counts.by_id[1:], kind="stable")[:most]
+                spelled = zip(
+                    counts.lexicon.spell(common), counts.by_id[common].tolist(), strict=True
+                )
+                counts = WordCounts.from_mapping(dict(spelled))
+        counts.lexicon.scan_sentences(iter([known]), 1)
+        file.seek(0)
+        for _ in range(waiting):
+            shard = pickle.load(file)
+            words = np.array(shard.words(), object)
+            words[counts.lexicon.find(words) == 0] = DROPPED
+            lexicon = text.Lexicon()
+            new_ids = np.roll(lexicon.scan_sentences(iter([words]), 1), 1)  # the boundary first
+            yield Shard.of(lexicon, new_ids[shard.ids])

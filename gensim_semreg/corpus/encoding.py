@@ -5,8 +5,8 @@ from itertools import repeat
 
 import numpy as np
 
-from .._arrays import Ids
-from .._native import text
+from .._native import text_to_ids as text
+from .._util.arrays import Ids
 from .shards import reading_shards
 from .sources import Source
 from .vocabulary import BOUNDARY, FIRST_WORD, UNKNOWN, Vocabulary

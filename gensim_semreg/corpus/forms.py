@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Counts, Ids
-from .._parallel import run_all
+from .._util.arrays import Counts, Ids
+from .._util.parallel import run_all
 
 MIN_STEM, MAX_AFFIX, MAX_WORD = 3, 5, 40  # in letters
 MIN_PAIRS = 2  # of a rule

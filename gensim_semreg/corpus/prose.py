@@ -8,7 +8,7 @@ from itertools import chain
 import regex
 import sentencex
 
-from .._files import numbered_lines
+from .._util.files import numbered_lines
 from .sources import Source
 
 # A word with its inner apostrophes, hyphens and decimal marks, or one other character.
@@ -39,7 +39,7 @@ class Prose:
 
     def split(self, source: Source) -> Source:
         found = map(self.sentences, texts(source, join_lines=True))
-        return Source(sentences=chain.from_iterable(found))
+        return Source(sentences=chain.from_iterable(found), files=source.files)
 
     def sentences(self, text: str | Iterable[str]) -> list[list[str]]:
         """A string is split into sentences; a list of tokens is one sentence already."""

@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from .._arrays import Counts, Ids
-from .._files import PathLike
-from .._native import text
-from .._parallel import mapping
+from .._native import text_to_ids as text
+from .._util.arrays import Counts, Ids
+from .._util.files import PathLike
+from .._util.parallel import mapping
 from .sources import BLOCK_BYTES, Source, locate_bad_text
 
 _TOKENS_PER_SHARD = 1 << 20

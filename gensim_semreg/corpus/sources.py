@@ -6,12 +6,11 @@ import io
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from gensim.models.word2vec import LineSentence, PathLineSentences
 
-from .._files import PathLike, is_url, reading, undecodable
+from .._util.files import PathLike, local_path, reading, undecodable
 
 Corpus = PathLike | Iterable[PathLike] | Iterable[Iterable[str]]
 
@@ -26,6 +25,7 @@ class Source:
     paths: tuple[PathLike, ...] = ()
     sentences: Iterable[Iterable[str]] | None = None
     encoding: str = "utf-8"
+    files: tuple[PathLike, ...] = ()  # that the text comes from, by either way
 
     @classmethod
     def of(
@@ -37,7 +37,8 @@ class Source:
             raise TypeError(f"corpus_file must be a path, not {type(corpus_file).__name__}")
         given: Any = corpus_file if corpus is None else corpus
         if paths := _named_paths(given):
-            return cls(tuple(file for path in paths for file in _files_at(path)), None, encoding)
+            files = tuple(file for path in paths for file in _files_at(path))
+            return cls(files, None, encoding, files)
         if isinstance(given, io.IOBase):
             raise TypeError(
                 "the corpus is an open file: pass its path, or (line.split() for line in file)"
@@ -80,9 +81,8 @@ def _named_paths(corpus: Any) -> list[PathLike]:
 
 
 def _files_at(path: PathLike) -> list[PathLike]:
-    if is_url(path):
+    if (local := local_path(path)) is None:
         return [path]
-    local = Path(path).expanduser()
     if not os.fspath(path) or not os.path.exists(local):  # noqa: PTH110 (Path raises on long names)
         raise FileNotFoundError(errno.ENOENT, "No such corpus file or folder", os.fspath(path))
     if not local.is_dir():

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from .._arrays import Ids
+from .._util.arrays import Ids
 
 
 def folded(words: Iterable[str]) -> Iterator[str]:

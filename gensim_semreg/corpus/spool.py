@@ -3,16 +3,16 @@
 import tempfile
 import threading
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 
 import numpy as np
 
-from .._arrays import Ids
-from .._native import text
-from .._parallel import worker_count
-from .._progress import logger, progress
-from .counts import WordCounts
+from .._native import text_to_ids as text
+from .._util.arrays import Ids
+from .._util.parallel import worker_count
+from .._util.progress import logger, progress
+from .counts import WordCounts, without_rare_words
 from .shards import reading_shards
 from .sources import Corpus, Source
 from .vocabulary import BOUNDARY
@@ -27,14 +27,23 @@ class Spool:
     Use it in a `with` block. `read` is safe from several threads.
     """
 
-    def __init__(self, source: Source, workers: int, executor: Executor | None = None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        workers: int,
+        executor: Executor | None = None,
+        most_words: int | None = None,
+        known_words: Sequence[str] = (),
+    ) -> None:
         self.counts = WordCounts()
         self.size = 0
         self.checksum = 0
         self._file = tempfile.SpooledTemporaryFile(_BYTES_KEPT_IN_MEMORY)  # noqa: SIM115
         self._lock = threading.Lock()
         try:
-            for ids in _counted_ids(source, self.counts, workers, executor):
+            for ids in _counted_ids(
+                source, self.counts, workers, executor, most_words, known_words
+            ):
                 self._append(ids)
         except BaseException:
             self._file.close()
@@ -83,20 +92,29 @@ def count_words(
     return counts_of(Source.of(corpus, encoding=encoding), worker_count(workers), executor)
 
 
-def counts_of(source: Source, workers: int, executor: Executor | None = None) -> WordCounts:
+def counts_of(
+    source: Source, workers: int, executor: Executor | None = None, most_words: int | None = None
+) -> WordCounts:
     counts = WordCounts()
-    for _ in _counted_ids(source, counts, workers, executor):
+    for _ in _counted_ids(source, counts, workers, executor, most_words):
         pass
     return counts
 
 
 def _counted_ids(
-    source: Source, counts: WordCounts, workers: int, executor: Executor | None
+    source: Source,
+    counts: WordCounts,
+    workers: int,
+    executor: Executor | None,
+    most_words: int | None,
+    known_words: Sequence[str] = (),
 ) -> Iterator[Ids]:
     logger.info("collecting all words and their counts")
     after_boundary = True
     with reading_shards(source, workers, executor) as shards, progress("reading") as advance:
-        for shard in shards:
+        for shard in (
+            shards if most_words is None else without_rare_words(shards, most_words, known_words)
+        ):
             ids = shard.ids[: text.drop_empty_sentences(shard.ids, after_boundary)]
             if len(ids):
                 shard.counts[BOUNDARY] -= len(shard.ids) - len(ids)

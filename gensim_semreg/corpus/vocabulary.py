@@ -8,8 +8,8 @@ import numpy as np
 from gensim.utils import keep_vocab_item
 from numpy.typing import NDArray
 
-from .._arrays import Counts, Ids
-from .counts import WordCounts
+from .._util.arrays import Counts, Ids
+from .counts import DROPPED, WordCounts
 
 BOUNDARY = 0  # starts and ends each sentence
 UNKNOWN = 1  # stands for every word that was not kept
@@ -63,7 +63,9 @@ class Vocabulary:
         counts = np.pad(self.counts, (0, len(new)))
         np.add.at(counts, ids, seen.by_id)
         # Earlier unknown words are not stored, so the overlap of two corpora cannot be counted.
-        unknown_types = max(self.unknown_types, int(np.count_nonzero(ids == UNKNOWN)))
+        unknown_types = max(
+            self.unknown_types, int(np.count_nonzero(ids == UNKNOWN)) + seen.get(DROPPED, 0)
+        )
         return Vocabulary(self.words + seen.lexicon.spell(new), counts, unknown_types)
 
 
@@ -76,18 +78,13 @@ def kept_words(
     else:
         pairs = zip(seen, seen.by_id[1:].tolist(), strict=True)
         keep = np.array([keep_vocab_item(*pair, min_count, trim_rule) for pair in pairs], bool)
-    return np.concatenate([[False], keep])
+    keep = np.concatenate([[False], keep])
+    keep[seen.lexicon.find([DROPPED])] = False
+    return keep
 
 
-def effective_min_count(
-    seen: WordCounts, min_count: int, max_vocab_size: int | None, max_final_vocab: int | None
-) -> int:
-    """Words tied with the last one all stay for max_vocab_size, and all go for max_final_vocab."""
-    if max_vocab_size is None and max_final_vocab is None:
-        return min_count
-    descending = np.sort(seen.by_id[1:])[::-1]
-    if max_vocab_size is not None and max_vocab_size < len(seen):
-        min_count = max(min_count, int(descending[max_vocab_size - 1]))
-    if max_final_vocab is not None and max_final_vocab < len(seen):
-        min_count = max(min_count, int(descending[max_final_vocab]) + 1)
-    return min_count
+def effective_min_count(seen: WordCounts, min_count: int, *limits: int | None) -> int:
+    """Words that are tied with the first one past a limit on their number all go."""
+    most = min((limit for limit in limits if limit is not None), default=len(seen))
+    counts = np.where(kept_words(seen, 0), seen.by_id, 0)
+    return max(min_count, int(np.sort(counts)[-most - 1]) + 1) if most < len(seen) else min_count

@@ -5,9 +5,10 @@ table is centred and half whitened, and the second is then rotated onto the firs
 """
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from scipy.linalg import orthogonal_procrustes
 
-from .._arrays import Floats
+from .._util.arrays import Floats
+from .._util.parallel import single_threaded_blas
 
 _PREDICTION_SHARE = 0.5
 _WHITENING = 0.5
@@ -15,17 +16,23 @@ _GUIDE_WORDS = 20_000  # the commonest, whose vectors are the best trained
 
 
 def blended(history: Floats, prediction: Floats) -> Floats:
-    with threadpool_limits(1):  # BLAS rounds differently on different numbers of threads
-        return _blended(history, prediction)
+    with single_threaded_blas():
+        if 2 * len(history) >= history.shape[1]:
+            return _blended(history, prediction)
+        # A few words span few dimensions, and the work grows with the cube of those.
+        basis = np.linalg.qr(np.r_[history, prediction].T)[0]
+        return _blended(history @ basis, prediction @ basis) @ basis.T
 
 
 def _blended(history: Floats, prediction: Floats) -> Floats:
     guides = slice(max(min(len(history) // 2, _GUIDE_WORDS), 1))
     history_mean, history_map = _evening_out(history[guides])
     prediction_mean, prediction_map = _evening_out(prediction[guides])
-    covariance = (prediction[guides] - prediction_mean).T @ (history[guides] - history_mean)
-    left, _, right = np.linalg.svd(prediction_map.T @ covariance @ history_map)
-    prediction_map = _PREDICTION_SHARE * prediction_map @ left @ right
+    rotation, _ = orthogonal_procrustes(
+        (prediction[guides] - prediction_mean) @ prediction_map,
+        (history[guides] - history_mean) @ history_map,
+    )
+    prediction_map = _PREDICTION_SHARE * prediction_map @ rotation
     vectors = history @ history_map
     vectors += prediction @ prediction_map
     vectors -= history_mean @ history_map + prediction_mean @ prediction_map

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from .._arrays import LINE, Counts, Floats, Ids, whole_lines
+from .._util.arrays import LINE, Counts, Floats, Ids, whole_lines
 from ..corpus import FIRST_WORD
-from .config import Config
+from .settings import Settings
 
 _RAREST_RUN = 1e-30
 
@@ -14,17 +14,17 @@ _RAREST_RUN = 1e-30
 class Noise:
     """NCE needs only each word's marginal chance, which is a sixteenth of its run's."""
 
-    def __init__(self, counts: Counts, config: Config) -> None:
+    def __init__(self, counts: Counts, settings: Settings) -> None:
         padding = (0, whole_lines(len(counts)) - len(counts))
-        masses = np.maximum(counts, 1).astype(np.float64) ** config.ns_exponent
+        masses = np.maximum(counts, 1).astype(np.float64) ** settings.ns_exponent
         chances = np.pad(masses, padding).reshape(-1, LINE).sum(axis=1) / masses.sum()
         self._cumulative = np.cumsum(chances)[:-1]
-        self.runs_per_block = math.ceil(config.negative / LINE)
-        self.weight = config.negative / (LINE * self.runs_per_block)
+        self.runs_per_block = math.ceil(settings.negative / LINE)
+        self.weight = settings.negative / (LINE * self.runs_per_block)
         self.survival = None  # by id, the chance that subsampling keeps a token
-        expected = np.repeat(config.negative * np.maximum(chances, _RAREST_RUN) / LINE, LINE)
-        if config.sample:
-            of_words = survival_chances(counts[FIRST_WORD:], config.sample)
+        expected = np.repeat(settings.negative * np.maximum(chances, _RAREST_RUN) / LINE, LINE)
+        if settings.sample:
+            of_words = survival_chances(counts[FIRST_WORD:], settings.sample)
             self.survival = np.concatenate([np.ones(FIRST_WORD, np.float32), of_words])
             expected[: len(counts)] /= self.survival  # so that scores are those of whole text
         self.offsets: Floats = np.log(expected).astype(np.float32)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._arrays import Floats
 from .._native import kernels
+from .._util.arrays import Floats
 from ..corpus import BOUNDARY, FIRST_WORD, UNKNOWN, Vocabulary
 from .weights import Weights
 

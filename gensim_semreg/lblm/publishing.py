@@ -1,166 +1,64 @@
-"""Keeping `wv` in step with the weights, in both directions.
-
-`wv` is a copy: patterns and the thesaurus move its rows at no cost to the language model. Rows
-that a user changes in it are noticed by their fingerprints, and taken back into the weights.
-"""
-
-import json
-from dataclasses import dataclass, field
-from typing import Any
+"""From the weights to `wv`: the blend, then patterns, then the thesaurus."""
 
 import numpy as np
 from gensim.models import KeyedVectors
-from numpy.typing import NDArray
 
-from .._archive import Archive, pack_words
-from .._arrays import Counts, Floats
-from ..corpus import FIRST_WORD, Vocabulary
-from .weights import Weights
+from .._util.arrays import Floats
+from .._util.progress import logger
+from ..corpus import FIRST_WORD
+from ..semantics import Regulariser
+from .blending import blended
+from .state import State
 
-_LARGEST_VALUE = 10_000
+
+def current_vectors(state: State) -> KeyedVectors:
+    """`wv`, brought up to date; or as it last was, if another thread is changing the model."""
+    if state.file is not None:
+        state.file.verify("wv.")
+    if not state.lock.acquire(blocking=False):
+        return state.published.snapshot()
+    try:
+        if state.published.is_stale and state.language_model is not None:
+            publish(state)
+        return state.published.wv
+    finally:
+        state.lock.release()
 
 
-@dataclass
-class Publication:
-    wv: KeyedVectors
-    fingerprints: NDArray[np.uint32] = field(default_factory=lambda: np.zeros(0, np.uint32))
-    stale: bool = False
-
-    @classmethod
-    def empty(cls, size: int, held: KeyedVectors | None = None) -> "Publication":
-        """`held` is an object that users may hold; it is reused if it has no words to lose."""
-        wv = KeyedVectors(size) if held is None or len(held) or held.vector_size != size else held
-        wv.vectors_lockf = np.ones(1, np.float32)
-        return cls(wv)
-
-    def locks(self, vocabulary: Vocabulary) -> Floats:
-        """`vectors_lockf` for each word of the vocabulary; 0 freezes a word."""
-        return np.append(self.row_locks(), np.float32(1))[self._rows(vocabulary.words)]
-
-    def adopt_edits(self, vocabulary: Vocabulary, weights: Weights) -> int:
-        """Copy changed rows into the history vectors; returns how many there were."""
-        if len(self._given_locks()) > 1:
-            self.wv.vectors_lockf = self.row_locks()
-        rows = self._rows(vocabulary.words)
-        words = np.flatnonzero(rows >= 0)
-        if not len(words):
-            return 0
-        if self.wv.vectors.shape[1] != weights.size:
-            raise ValueError(f"wv has {self.wv.vectors.shape[1]} dimensions, not {weights.size}")
-        found = _fingerprints(self.wv.vectors)[rows[words]]
-        known = words < len(self.fingerprints)
-        known[known] = found[known] == self.fingerprints[words[known]]
-        edited = words[~known]
-        vectors = self.wv.vectors[rows[edited]]
-        check_usable(vectors, [vocabulary.words[i] for i in edited.tolist()])
-        weights.history[FIRST_WORD + edited, : weights.size] = vectors
-        self.fingerprints = np.resize(self.fingerprints, len(vocabulary.words))
-        self.fingerprints[words] = found
-        return len(edited)
-
-    def restore_rows(
-        self, vocabulary: Vocabulary, vectors: Floats, which: NDArray[np.bool_]
-    ) -> None:
-        """Put into `vectors` what `wv` now holds for these words."""
-        if which.any():
-            rows = self._rows(vocabulary.words)
-            words = np.flatnonzero(which & (rows >= 0))
-            vectors[words] = self.wv.vectors[rows[words]]
-
-    def write(self, vocabulary: Vocabulary, extra_words: list[str], vectors: Floats) -> None:
-        """Refill the same `wv` object. Keys, locks and attributes that a user added stay."""
-        wv, words = self.wv, vocabulary.words + extra_words
-        rows = self._rows(words)
-        others = np.setdiff1d(np.arange(len(wv)), rows, assume_unique=True)
-        if len(others):
-            words += [wv.index_to_key[i] for i in others.tolist()]
-            vectors = np.concatenate([vectors, wv.vectors[others]])
-            rows = np.concatenate([rows, others])
-        locks = self._given_locks()
-        if len(locks) != 1:
-            locks = np.append(self.row_locks(), np.float32(1))[rows]
-        attributes = {
-            name: np.append(values, np.zeros(len(wv) + 1, values.dtype))[rows]
-            for name, values in wv.expandos.items()
-        }
-        counts = attributes.setdefault("count", np.zeros(len(words), np.int64))
-        counts[: len(vocabulary.words)] = vocabulary.counts[FIRST_WORD:]
-        index = wv.key_to_index if words == wv.index_to_key else _index_of(words)
-        fingerprints = _fingerprints(vectors[: len(vocabulary.words)])
-        # One call, so that Ctrl-C cannot leave the keys of one state with the rows of another.
-        vars(wv).update(
-            index_to_key=words, key_to_index=index, vectors=vectors, norms=None,
-            expandos=attributes, vectors_lockf=locks, next_index=len(words),
-        )  # fmt: skip
-        self.fingerprints, self.stale = fingerprints, False
-
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        wv = self.wv
-        others = {name: values.tolist() for name, values in wv.expandos.items() if name != "count"}
-        counts = wv.expandos.get("count", np.zeros(0))
-        return {
-            "wv.words": pack_words(wv.index_to_key),
-            "wv.vectors": np.asarray(wv.vectors, np.float32),
-            "wv.counts": np.append(counts, np.zeros(len(wv) - len(counts))).astype(np.int64),
-            "wv.locks": self._given_locks(),
-            "wv.attributes": pack_words([json.dumps(others)]),
-            "wv.fingerprints": self.fingerprints,
-        }
-
-    @classmethod
-    def from_archive(cls, archive: Archive, size: int, stale: bool) -> "Publication":
-        wv = KeyedVectors(size)
-        wv.index_to_key = archive.words("wv.words")
-        wv.key_to_index = _index_of(wv.index_to_key)
-        wv.next_index = len(wv)
-        wv.vectors = archive.array("wv.vectors", np.float32, len(wv), size)
-        wv.vectors_lockf = archive.array("wv.locks", np.float32, None).copy()
-        wv.expandos["count"] = archive.array("wv.counts", np.int64, len(wv)).copy()
-        for name, values in json.loads(archive.words("wv.attributes")[0]).items():
-            is_number = all(isinstance(value, int | float) for value in values)
-            wv.expandos[name] = np.array(values) if is_number else np.fromiter(values, object)
-        return cls(wv, archive.array("wv.fingerprints", np.uint32, None), stale)
-
-    def _rows(self, words: list[str]) -> Counts:
-        """The row in `wv` of each word, or -1."""
-        keys = self.wv.index_to_key
-        if keys[: len(words)] == words:
-            return np.arange(len(words))
-        if not keys:
-            return np.full(len(words), -1)
-        return np.array([self.wv.key_to_index.get(word, -1) for word in words], np.int64)
-
-    def _given_locks(self) -> Floats:
-        return np.asarray(getattr(self.wv, "vectors_lockf", [1]), np.float32).ravel()
-
-    def row_locks(self) -> Floats:
-        """One for each row of `wv`. Keys added since the locks were set are free."""
-        locks = self._given_locks()
-        if not np.all((locks >= 0) & (locks <= 10)):
-            raise ValueError("wv.vectors_lockf must hold numbers from 0 to 10")
-        if len(locks) == 1:
-            return np.repeat(locks, len(self.wv))
-        if not min(len(self.fingerprints), len(self.wv)) <= len(locks) <= len(self.wv):
-            raise ValueError(
-                f"wv.vectors_lockf has {len(locks):,} values; it needs one for all words, or one "
-                f"for each of the {len(self.wv):,} in wv"
+def publish(state: State, regulariser: Regulariser | None = None) -> None:
+    """The result depends on the state alone, and not on when or how often this has been called."""
+    state.check_before_copying()
+    vocabulary, settings, published = state.vocabulary, state.settings, state.published
+    vectors, extra_words = history_vectors(state), list[str]()
+    if state.is_trained:
+        is_coupled = state.thesaurus is not None and state.semantics.semantic_coupling
+        if settings.blend_vectors and not (is_coupled or state.started_from_vectors):
+            vectors = blended(vectors, prediction_vectors(state))
+        if state.features is not None and state.patterns is not None:
+            vectors = state.features.publish(vectors, vocabulary, workers=settings.workers)
+        frozen = published.locks(vocabulary.words) == 0
+        vectors[frozen] = published.wv.vectors[published.rows(vocabulary.words)[frozen]]
+        if regulariser := regulariser or regulariser_of(state):
+            extra_words, vectors = regulariser.publish(
+                vectors, frozen=frozen, workers=settings.workers, seed=settings.seed
             )
-        return np.pad(locks, (0, len(self.wv) - len(locks)), constant_values=1)
+    published.write(vocabulary, extra_words, vectors)
+    if kept := np.count_nonzero(np.isnan(published.bearings[:, 0])) * state.is_trained:
+        logger.warning("%i rows of wv stay as you set them, until you call discard_edits()", kept)
 
 
-def check_usable(vectors: Floats, words: list[str]) -> None:
-    unusable = np.flatnonzero(~(np.abs(vectors) <= _LARGEST_VALUE).all(axis=1))
-    if len(unusable):
-        word = words[unusable[0]]
-        raise ValueError(f"the vector of {word!r} holds NaN or a value beyond {_LARGEST_VALUE:,}")
+def regulariser_of(state: State) -> Regulariser | None:
+    if state.thesaurus is None:
+        return None
+    words, counts = state.vocabulary.words, state.vocabulary.counts[FIRST_WORD:]
+    return Regulariser(state.thesaurus, words, counts, state.semantics)
 
 
-def _index_of(words: list[str]) -> dict[str, int]:
-    return dict(zip(words, range(len(words)), strict=True))
+def history_vectors(state: State) -> Floats:
+    vocabulary, weights = state.built
+    return weights.history[FIRST_WORD : vocabulary.size, : weights.size].astype(np.float32)
 
 
-def _fingerprints(vectors: NDArray[Any]) -> NDArray[np.uint32]:
-    """Odd multipliers, so that a change to any one value changes the sum. Saved in model files."""
-    halves = np.ascontiguousarray(vectors, np.float32).view(np.uint16)
-    multipliers = np.cumprod(np.full(halves.shape[1], 0x9E3779B1, np.uint32), dtype=np.uint32)
-    return np.einsum("ij,j->i", halves, multipliers, dtype=np.uint32)
+def prediction_vectors(state: State) -> Floats:
+    vocabulary, weights = state.built
+    return weights.prediction[FIRST_WORD : vocabulary.size, : weights.size]

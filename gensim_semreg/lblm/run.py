@@ -1,16 +1,17 @@
 """An unfinished call to `train`: what early stopping and a checkpoint need to know."""
 
 import math
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._archive import Archive
-from .._arrays import Ids
-from .._checks import whole_number
-from .config import Config
+from .._util.archive import Archive, checking_facts, require
+from .._util.arrays import Ids
+from .._util.checks import whole_number
+from .settings import Settings
 from .weights import Weights
 
 
@@ -32,6 +33,7 @@ class Run:
     epochs_done: int = 0
     best_epoch: int = 0
     best_perplexity: float = math.inf
+    identity: int = field(default_factory=lambda: secrets.randbits(62))  # tells its checkpoints
     best_weights: Weights | None = None  # kept only for early stopping
 
     def record(self, perplexity: float | None, weights: Weights) -> None:
@@ -54,13 +56,14 @@ class Run:
         return arrays | ({} if self.validation is None else {"validation": self.validation})
 
     @classmethod
-    def from_archive(cls, archive: Archive, ids: int, config: Config) -> "Run":
-        run = cls(validation=None, **archive.facts["run"])
-        whole_number("epochs_done", run.epochs_done, 0)
+    def from_archive(cls, archive: Archive, ids: int, settings: Settings) -> "Run":
+        with checking_facts():
+            run = cls(validation=None, **archive.facts["run"])
+            whole_number("epochs_done", run.epochs_done, 0)
         if "validation" in archive.arrays:
             run.validation = archive.array("validation", np.int32, None)
-            if not 0 <= run.validation.min() <= run.validation.max() < ids:
-                raise ValueError("its validation text has ids beyond the vocabulary")
+            fits = ((run.validation >= 0) & (run.validation < ids)).all()
+            require(fits, "its validation text has ids beyond the vocabulary")
         if "best.bias" in archive.arrays:
-            run.best_weights = Weights.from_archive(archive, "best.", ids, config)
+            run.best_weights = Weights.from_archive(archive, "best.", ids, settings)
         return run

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Floats, Ids
 from .._native import kernels
-from .._parallel import mapping, run_all
-from .._progress import progress
+from .._util.arrays import Floats, Ids
+from .._util.parallel import mapping, run_all
+from .._util.progress import progress
 from ..corpus import BOUNDARY, UNKNOWN, Spool, Vocabulary
 from .weights import Weights
 
@@ -97,8 +97,8 @@ class Scorer:
         return min(max(size, fewest), most)
 
 
-def calibrate(weights: Weights, spool: Spool, numbering: Ids, workers: int) -> None:
-    """Shift the bias so that unnormalised scores are right on average. Exact ones do not move."""
+def calibrate(weights: Weights, spool: Spool, numbering: Ids, share: float, workers: int) -> None:
+    """Shift the bias this share of the way to where unnormalised scores are right on average."""
     stretches, length = _CALIBRATION_STRETCHES
     last = max(spool.size - length, 0)
     starts = np.linspace(0, last, _CALIBRATION_GROUPS * stretches).astype(np.int64)
@@ -113,7 +113,7 @@ def calibrate(weights: Weights, spool: Spool, numbering: Ids, workers: int) -> N
         return kernels.log_normalisers(weights.network, h, hashes)
 
     groups = run_all(group_normalisers, starts.reshape(_CALIBRATION_GROUPS, -1), workers)
-    weights.bias[:] -= np.concatenate(groups).mean()
+    weights.bias[:] -= share * np.concatenate(groups).mean()
 
 
 def _with_lookback(chunks: Iterable[Ids], size: int, lookback: int) -> Iterator[Ids]:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._arrays import LINE, Counts, Floats, Ids, aligned_zeros
 from .._native import kernels
-from .._parallel import mapping
-from .._progress import progress
+from .._util.arrays import LINE, Counts, Floats, Ids, aligned_zeros
+from .._util.parallel import mapping
+from .._util.progress import progress
 from ..corpus import FIRST_WORD, Spool
-from .config import DEFAULT_ALPHA, Config
 from .noise import Noise
+from .settings import DEFAULT_ALPHA, Settings
 from .weights import Weights
 
 # Learning rates at the default alpha.
@@ -50,7 +50,7 @@ class Trainer:
     spool: Spool
     numbering: Ids
     noise: Noise
-    config: Config
+    settings: Settings
     locks: Floats
     after_job: AfterJob
     _spare_copies: list[Floats] = field(default_factory=list)
@@ -58,13 +58,16 @@ class Trainer:
     def train_epoch(self, run_number: int, epoch: int, report_delay: float) -> Outcome:
         words, loss = 0, 0.0
         with (
-            mapping(self._learn, self._jobs(run_number, epoch), self.config.workers) as outcomes,
+            mapping(self._learn, self._jobs(run_number, epoch), self.settings.workers) as outcomes,
             progress(f"EPOCH {epoch}", self.spool.size, report_delay=report_delay) as advance,
         ):
             for positions, outcome in outcomes:
                 words, loss = words + outcome.words, loss + outcome.loss
                 advance(positions)
         return Outcome(words, loss)
+
+    def alpha_at(self, run_done: float) -> float:
+        return self.settings.alpha + (self.settings.min_alpha - self.settings.alpha) * run_done
 
     @property
     def _job_size(self) -> int:
@@ -74,11 +77,11 @@ class Trainer:
     @property
     def _stretch(self) -> int:
         """Positions that are read together. A job mixes stretches from all over the corpus."""
-        wanted = min(max(self.config.batch_words, _SHORTEST_STRETCH), self._job_size)
+        wanted = min(max(self.settings.batch_words, _SHORTEST_STRETCH), self._job_size)
         return max(wanted // kernels.BLOCK_SIZE, 1) * kernels.BLOCK_SIZE
 
     def _jobs(self, run_number: int, epoch: int) -> Iterator[_Job]:
-        key = (self.config.seed, run_number, epoch)
+        key = (self.settings.seed, run_number, epoch)
         rng = np.random.default_rng(key)
         size, stretch = self.spool.size, self._stretch
         # A new phase in each epoch changes which positions share their noise.
@@ -88,17 +91,16 @@ class Trainer:
         for first in range(0, len(starts), per_job):
             chosen = starts[first : first + per_job]
             positions = int((np.minimum(chosen + stretch, size) - np.maximum(chosen, 0)).sum())
-            run_done = (epoch + (done + positions / 2) / size) / self.config.epochs
+            run_done = (epoch + (done + positions / 2) / size) / self.settings.epochs
             yield _Job((*key, first + 1), chosen, positions, run_done)
             done += positions
 
     def _learn(self, job: _Job) -> tuple[int, Outcome]:
-        config, weights = self.config, self.weights
+        settings, weights = self.settings, self.weights
         rng = np.random.default_rng(job.key)
         stretches = [self._read(start, rng) for start in job.starts.tolist()]
         starts, counts = _shuffled_blocks(stretches, weights.lookback, rng)
-        alpha = config.alpha + (config.min_alpha - config.alpha) * job.run_done
-        rate = alpha / DEFAULT_ALPHA * min(job.run_done / _WARM_UP, 1)
+        rate = self.alpha_at(job.run_done) / DEFAULT_ALPHA * min(job.run_done / _WARM_UP, 1)
         seed = int(rng.integers(1 << 62))
         copies = self._take_copies()
         loss = kernels.learn(
@@ -112,19 +114,19 @@ class Trainer:
             scale_squares=weights.scale_squares,
             locks=self.locks,
             offsets=self.noise.offsets,
-            masks=_dropout_masks(config.dropout, weights.history.shape[1], rng),
-            maxent_rate=rate * config.maxent_rate * _MAXENT_RATE,
+            masks=_dropout_masks(settings.dropout, weights.history.shape[1], rng),
+            maxent_rate=rate * settings.maxent_rate * _MAXENT_RATE,
             noise_weight=self.noise.weight,
             vector_rate=rate * _VECTOR_RATE,
             scale_rate=rate * _SCALE_RATE,
-            decay=config.weight_decay,
+            decay=settings.weight_decay,
             copies=copies,
-            merge_period=max(_BLOCKS_BETWEEN_MERGES // config.workers, 1),
+            merge_period=max(_BLOCKS_BETWEEN_MERGES // settings.workers, 1),
             seed=seed,
-            wants_loss=config.compute_loss,
+            wants_loss=settings.compute_loss,
         )
         self._spare_copies.append(copies)
-        self.after_job(job.positions / self.spool.size / config.epochs, 1 - job.run_done, seed)
+        self.after_job(job.positions / self.spool.size / settings.epochs, 1 - job.run_done, seed)
         words = sum(np.count_nonzero(ids[weights.lookback :] >= FIRST_WORD) for ids in stretches)
         return job.positions, Outcome(int(words), loss)
 
@@ -134,7 +136,9 @@ class Trainer:
             return self._spare_copies.pop()
         rows, width = self.weights.history.shape
         own_rows = min(rows, self._job_size // _POSITIONS_PER_OWN_ROW) // LINE * LINE
-        return aligned_zeros((own_rows if self.config.workers > 1 else 0, 4 * width + 6))
+        return aligned_zeros(
+            (own_rows if self.settings.workers > 1 else 0, kernels.floats_per_own_row(width))
+        )
 
     def _read(self, start: int, rng: np.random.Generator) -> Ids:
         """A stretch, after the ids that its first position looks back on."""

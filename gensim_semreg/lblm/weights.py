@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._archive import Archive
-from .._arrays import LINE, Counts, Floats, aligned_zeros, whole_lines
-from .._memory import check_fits
 from .._native import kernels
-from .._parallel import run_all
-from .config import Config
+from .._util.archive import Archive, require
+from .._util.arrays import LINE, Counts, Floats, aligned_zeros, whole_lines
+from .._util.memory import check_fits
+from .._util.parallel import run_all
+from .settings import Settings
 
 PADDING_BIAS = -1e4  # gives the ids that only fill the last run no probability
 _START_LENGTH = 0.3
@@ -39,20 +39,22 @@ class Weights:
     scale_squares: Floats
 
     @classmethod
-    def without_words(cls, config: Config) -> "Weights":
-        width = whole_lines(config.vector_size)
-        scales = aligned_zeros((config.window, width))
-        scales[:, : config.vector_size] = 1 / np.arange(1, config.window + 1)[:, None]
+    def without_words(cls, settings: Settings) -> "Weights":
+        width = whole_lines(settings.vector_size)
+        scales = aligned_zeros((settings.window, width))
+        scales[:, : settings.vector_size] = 1 / np.arange(1, settings.window + 1)[:, None]
         rows, numbers = aligned_zeros((0, width)), aligned_zeros((0,))
         return cls(
-            config.vector_size, config.maxent_order, rows, rows, numbers, scales,
+            settings.vector_size, settings.maxent_order, rows, rows, numbers, scales,
             aligned_zeros((LINE,)), numbers, numbers, np.ones_like(scales),
         )  # fmt: skip
 
     @classmethod
-    def from_archive(cls, archive: Archive, prefix: str, ids: int, config: Config) -> "Weights":
-        rows, width = whole_lines(ids), whole_lines(config.vector_size)
-        scales = (config.window, width)
+    def from_archive(cls, archive: Archive, prefix: str, ids: int, settings: Settings) -> "Weights":
+        if prefix + _SQUARES[0] not in archive.arrays:
+            archive.verify()  # a slim model's tables are unpacked
+        rows, width = whole_lines(ids), whole_lines(settings.vector_size)
+        scales = (settings.window, width)
         shapes = [(rows, width), (rows, width), (rows,), scales, (None,)]
         if prefix + _SQUARES[0] in archive.arrays:
             named = zip(_PARAMETERS + _SQUARES, [*shapes, (rows,), (rows,), scales], strict=True)
@@ -61,10 +63,10 @@ class Weights:
             named = zip(_PARAMETERS, shapes, strict=True)
             tables = [_copied(archive.array(prefix + n, np.float16, *shape)) for n, shape in named]
             tables += [aligned_zeros((0,))] * len(_SQUARES)
-        weights = cls(config.vector_size, config.maxent_order, *tables)
-        if not all(np.all(squares >= 1) for squares in tables[len(_PARAMETERS) :]):
-            raise ValueError("its sums of squares are below their starting value")
-        _ = weights.network  # checks the size of the hash table
+        weights = cls(settings.vector_size, settings.maxent_order, *tables)
+        squares, slots = tables[len(_PARAMETERS) :], len(weights.maxent)
+        require(all(np.all(sums >= 1) for sums in squares), "its sums of squares are too low")
+        require(slots >= LINE and slots.bit_count() == 1, "its hash table has the wrong size")
         return weights
 
     def to_arrays(self, prefix: str, slim: bool) -> dict[str, NDArray[Any]]:
@@ -76,6 +78,15 @@ class Weights:
     def network(self) -> "kernels.Network":
         tables = self.history, self.prediction, self.bias, self.scales, self.maxent
         return kernels.Network(*tables, self.size, self.maxent_order)
+
+    @property
+    def shape(self) -> dict[str, int]:
+        """The settings that are fixed by the tables."""
+        return {
+            "vector_size": self.size,
+            "window": len(self.scales),
+            "maxent_order": self.maxent_order,
+        }
 
     @property
     def lookback(self) -> int:
@@ -98,12 +109,12 @@ class Weights:
         """These weights, or a copy in memory if they are mapped."""
         return self if self.history.flags.writeable else self.copy()
 
-    def grown(self, known: int, counts: Counts, config: Config) -> "Weights":
+    def grown(self, known: int, counts: Counts, settings: Settings) -> "Weights":
         """With fresh rows for the ids from `known` on. Every other score stays as it is."""
         ids, rows = len(counts), whole_lines(len(counts))
-        slots = max(table_slots(config, int(counts.sum())), len(self.maxent))
+        slots = max(table_slots(settings, int(counts.sum())), len(self.maxent))
         check_fits(
-            sum(memory_needs(config, ids, slots).values()),
+            sum(memory_needs(settings, ids, slots).values()),
             "the model",
             "lower vector_size or maxent_size, or raise min_count",
         )
@@ -114,7 +125,7 @@ class Weights:
             return new
 
         history, prediction = longer(self.history, 0), longer(self.prediction, 0)
-        rng = np.random.default_rng([config.seed, known])
+        rng = np.random.default_rng([settings.seed, known])
         for table in history, prediction:
             fresh = table[known:ids, : self.size]
             np.subtract(rng.random(fresh.shape, np.float32), 0.5, out=fresh)
@@ -123,7 +134,7 @@ class Weights:
         bias[known:ids] = np.log(np.maximum(counts[known:], 0.5) / max(counts.sum(), 1))
         return Weights(
             self.size, self.maxent_order, history, prediction, bias, _copied(self.scales),
-            _tiled(self.maxent, slots, config.workers), longer(self.history_squares, 1),
+            _tiled(self.maxent, slots, settings.workers), longer(self.history_squares, 1),
             longer(self.prediction_squares, 1), _copied(self.scale_squares),
         )  # fmt: skip
 
@@ -131,22 +142,22 @@ class Weights:
         return {name: value for name, value in vars(self).items() if name != "network"}
 
 
-def table_slots(config: Config, tokens: int) -> int:
+def table_slots(settings: Settings, tokens: int) -> int:
     """The entries in the hash table: a power of two."""
-    if config.maxent_order < 2:
+    if settings.maxent_order < 2:
         return LINE
     fewest, most = _AUTOMATIC_SLOTS
     # Distinct n-grams grow more slowly than the text does.
-    automatic = min(max(32 * (tokens * (config.maxent_order - 1)) ** 0.82, fewest), most)
-    return max(1 << (int(config.maxent_size or automatic) - 1).bit_length(), LINE)
+    automatic = min(max(32 * (tokens * (settings.maxent_order - 1)) ** 0.82, fewest), most)
+    return max(1 << (int(settings.maxent_size or automatic) - 1).bit_length(), LINE)
 
 
-def memory_needs(config: Config, ids: int, slots: int) -> dict[str, int]:
+def memory_needs(settings: Settings, ids: int, slots: int) -> dict[str, int]:
     """Bytes, under the names that gensim's report uses where it has one."""
-    table = 4 * ids * (whole_lines(config.vector_size) + 2)
+    table = 4 * ids * (whole_lines(settings.vector_size) + 2)
     return {
         "vocab": 200 * ids,
-        "vectors": 4 * ids * config.vector_size,
+        "vectors": 4 * ids * settings.vector_size,
         "history": table,
         "syn1neg": table,
         "maxent": 4 * slots,

@@ -2,18 +2,16 @@
 
 from .discovery import discover_patterns
 from .features import PatternFeatures
-from .pattern import ENGLISH_PATTERNS, Pattern, PatternChoice, checked_patterns
-from .scored_pairs import ScoredPair, read_scored_pairs
+from .joint import JointVectors
+from .pattern import Pattern, PatternChoice, checked_patterns
 from .vectors import PatternVectors
 
 __all__ = [
-    "ENGLISH_PATTERNS",
+    "JointVectors",
     "Pattern",
     "PatternChoice",
     "PatternFeatures",
     "PatternVectors",
-    "ScoredPair",
     "checked_patterns",
     "discover_patterns",
-    "read_scored_pairs",
 ]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from .._archive import Archive, pack_words
+from .._util.archive import Archive, checking_facts, pack_words
 from ..corpus import FIRST_WORD, Spool, Vocabulary
 from . import sparse
 from .discovery import discover_in
@@ -36,7 +36,9 @@ class PatternCounts:
         chosen: Chosen,
         workers: int,
         executor: Executor | None = None,
+        first_new_word: int = 0,
     ) -> "PatternCounts":
+        """Pairs of two words before `first_new_word` are left out."""
         patterns = tuple(discover_in(spool, workers, executor)) if chosen == "auto" else chosen
         size = len(vocabulary.words)
         indices = np.where(content_words(vocabulary, patterns), np.arange(size), NO_SLOT)
@@ -45,6 +47,7 @@ class PatternCounts:
         found = count_instances(spool, patterns, numbering, slots, workers, executor)
 
         def matrix(kept: NDArray[np.bool_]) -> csr_array:
+            kept = kept & (np.maximum(found.x, found.y) >= first_new_word)
             ordered = csr_array((found.counts[kept], (found.x[kept], found.y[kept])), (size, size))
             return sparse.compact(ordered + ordered.T)
 
@@ -88,8 +91,9 @@ class PatternCounts:
 
     @classmethod
     def unpacked(cls, archive: Archive, size: int | None = None) -> "PatternCounts":
-        patterns = tuple(map(_unpacked_pattern, archive.words(_DESCRIPTIONS)))
-        chosen_patterns(patterns)
+        with checking_facts():
+            patterns = tuple(map(_unpacked_pattern, archive.words(_DESCRIPTIONS)))
+            chosen_patterns(patterns)
         similar = sparse.unpacked(archive, "patterns.similar", size, 1, _LARGEST_COUNT)
         size = similar.shape[0]
         opposite = sparse.unpacked(archive, "patterns.opposite", size, 1, _LARGEST_COUNT)

@@ -1,13 +1,10 @@
 """Dense vectors from pattern evidence."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
-from .._arrays import Counts, Floats, Ids, padded, unit_rows
 from .._native import kernels
+from .._util.arrays import Floats, Ids, padded, unit_rows
 from . import sparse
 from .space import Space
 
@@ -56,13 +53,3 @@ def reduced(space: Space, size: int, seed: int) -> Floats:
     axes = principal_axes(image)[1][:, :size]
     vectors = np.pad(unit_rows(image @ axes), ((0, 0), (0, size - axes.shape[1])))
     return pushed_apart(vectors, space.opposition[words][:, words])
-
-
-def keyed_vectors(words: Sequence[str], vectors: Floats, counts: Counts | None) -> KeyedVectors:
-    keyed = KeyedVectors(vectors.shape[1])
-    keyed.index_to_key = list(words)
-    keyed.key_to_index = {word: index for index, word in enumerate(words)}
-    keyed.vectors = vectors
-    if counts is not None:
-        keyed.expandos["count"] = counts.copy()
-    return keyed

@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Counts, Ids
-from .._checks import whole_number
-from .._files import PathLike
-from .._parallel import worker_count
+from .._util.arrays import Counts, Ids
+from .._util.checks import whole_number
+from .._util.files import PathLike
+from .._util.parallel import worker_count
 from ..corpus import FIRST_WORD, Corpus, Source, Spool, Vocabulary, WordCounts
 from .matching import NO_SLOT, content_words, count_instances, has_letter
 from .pattern import SLOTS, Pattern

@@ -4,10 +4,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .._archive import Archive
-from .._arrays import Floats
-from .._progress import logger
-from ..corpus import Spool, Vocabulary
+from .._util.archive import Archive, checking_facts
+from .._util.arrays import Floats
+from .._util.progress import logger
+from ..corpus import FIRST_WORD, Spool, Vocabulary
 from .counts import PatternCounts
 from .discovery import TooLittleText
 from .pattern import PatternChoice, chosen_patterns
@@ -19,17 +19,22 @@ class PatternFeatures:
     """Empty at first. With "auto", the first corpus that shows any patterns chooses them."""
 
     def __init__(self, patterns: PatternChoice) -> None:
-        self._chosen = chosen_patterns(patterns)
+        self.choice = patterns
+        self.counted: list[Any] = []  # the checksum of each corpus, and the size of the vocabulary
         self.counts: PatternCounts | None = None
 
     def count(self, spool: Spool, vocabulary: Vocabulary, workers: int) -> None:
-        """Add a corpus. `vocabulary` may have gained words at its end since the last one."""
-        chosen = self._chosen if self.counts is None else self.counts.patterns
+        """Add a corpus, or for one that was counted before, just the pairs of the new words."""
+        known = max((size for text, size in self.counted if text == spool.checksum), default=0)
+        if known == vocabulary.size:
+            return
+        chosen = chosen_patterns(self.choice) if self.counts is None else self.counts.patterns
         try:
-            found = PatternCounts.of(spool, vocabulary, chosen, workers)
+            found = PatternCounts.of(spool, vocabulary, chosen, workers, None, known - FIRST_WORD)
         except TooLittleText as error:
             logger.warning("training without pattern features: %s", error)
             return
+        self.counted.append([spool.checksum, vocabulary.size])
         self.counts = found if self.counts is None else self.counts + found
         if self.counts.is_empty:
             logger.warning("training without pattern features: no pattern occurs in the corpus")
@@ -47,6 +52,10 @@ class PatternFeatures:
     @classmethod
     def from_archive(cls, patterns: PatternChoice, archive: Archive) -> "PatternFeatures":
         features = cls(patterns)
+        with checking_facts():
+            features.counted = [
+                [int(a), int(b)] for a, b in archive.facts.get("counted_corpora", ())
+            ]
         if any(name.startswith("patterns.") for name in archive.arrays):
             features.counts = PatternCounts.unpacked(archive)
         return features

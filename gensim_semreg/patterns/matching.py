@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Counts, Ids
-from .._native.patterns import find_instances
-from .._parallel import mapping
-from .._progress import progress
+from .._native.pattern_matching import find_instances
+from .._util.arrays import Counts, Ids
+from .._util.parallel import mapping
+from .._util.progress import progress
 from ..corpus import FIRST_WORD, Spool, Vocabulary, WordCounts
 from .pattern import MAX_TOKENS, SLOTS, Pattern
 

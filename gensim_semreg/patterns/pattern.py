@@ -1,7 +1,7 @@
 """A pattern such as "X and Y", and what a `patterns` argument may be."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Literal
 
 SLOTS = ("X", "Y")
@@ -41,9 +41,10 @@ class Pattern:
         text = _normalised(text)
         if antonym is None:
             antonym = text in _ENGLISH_ANTONYM_PATTERNS if marked is None else marked
-        vars(self).update(
-            text=text, antonym=bool(antonym), symmetry=symmetry, count=count, examples=examples
-        )
+        for part, value in zip(
+            fields(self), (text, bool(antonym), symmetry, count, examples), strict=True
+        ):
+            object.__setattr__(self, part.name, value)
 
     def __str__(self) -> str:
         return self.text

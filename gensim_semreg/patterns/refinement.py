@@ -7,7 +7,7 @@ favour them more than "X and Y" does: "boys and girls" are counterparts, and ana
 import numpy as np
 from scipy.sparse import csr_array
 
-from .._arrays import Floats, unit_rows
+from .._util.arrays import Floats, unit_rows
 from . import sparse
 from .dense import pair_products, pushed_apart
 from .smoothing import Neighbours

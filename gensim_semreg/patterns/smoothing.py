@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from .._arrays import Floats, Ids
-from .._native.patterns_rows import Rows, largest_products, product_norms
-from .._parallel import mapping
-from .._progress import progress
+from .._native.sparse_products import Rows, largest_products, product_norms
+from .._util.arrays import Floats, Ids
+from .._util.parallel import mapping
+from .._util.progress import progress
 from . import sparse
 
 Result = TypeVar("Result")

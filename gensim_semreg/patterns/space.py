@@ -1,17 +1,17 @@
 """Similarity by word index: the cosine of two smoothed rows, pulled toward -1 for opposites."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from .._archive import Archive
-from .._arrays import Floats, Ids
-from .._checks import real_number, whole_number
-from .._native.patterns_rows import Rows, row_products, weighted_sum
+from .._native.sparse_products import Rows, row_products, weighted_sum
+from .._util.archive import Archive
+from .._util.arrays import Floats, Ids
+from .._util.checks import real_number, whole_number
 from . import sparse
 from .smoothing import Neighbours
 from .weighting import Evidence
@@ -29,11 +29,10 @@ class Settings:
     smoothing: float = 3.0
 
     def __post_init__(self) -> None:
-        vars(self).update(
-            beta=real_number("beta", self.beta, 0, _MAX_WEIGHT),
-            neighbors=whole_number("neighbors", self.neighbors, 0, MAX_NEIGHBORS),
-            smoothing=real_number("smoothing", self.smoothing, 0, _MAX_WEIGHT),
-        )
+        keep = partial(object.__setattr__, self)
+        keep("beta", real_number("beta", self.beta, 0, _MAX_WEIGHT))
+        keep("neighbors", whole_number("neighbors", self.neighbors, 0, MAX_NEIGHBORS))
+        keep("smoothing", real_number("smoothing", self.smoothing, 0, _MAX_WEIGHT))
 
 
 @dataclass(frozen=True, eq=False)

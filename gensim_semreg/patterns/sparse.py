@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from .._archive import Archive
-from .._arrays import Floats
+from .._util.archive import Archive, require
+from .._util.arrays import Floats
 
 _MAX_ENTRIES = 2**31 - 1
 
@@ -75,8 +75,8 @@ def unpacked(archive: Archive, name: str, size: int | None, low: float, high: fl
     columns = archive.array(f"{name}.columns", np.int32, len(values))
     starts = archive.array(f"{name}.starts", np.int32, None if size is None else size + 1)
     size = len(starts) - 1
-    if size < 0 or starts[0] or starts[-1] != len(values) or np.any(starts[1:] < starts[:-1]):
-        raise ValueError(f"the rows of {name} overlap")
-    if not np.all((columns >= 0) & (columns < size) & (values >= low) & (values <= high)):
-        raise ValueError(f"{name} has an entry out of range")
+    is_in_order = size >= 0 and not starts[0] and starts[-1] == len(values)
+    require(is_in_order and np.all(starts[1:] >= starts[:-1]), f"the rows of {name} overlap")
+    fits = (columns >= 0) & (columns < size) & (values >= low) & (values <= high)
+    require(fits.all(), f"{name} has an entry out of range")
     return compact(csr_array((values, columns, starts), (size, size), copy=True))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import spearmanr
 
-from .._arrays import Floats, Ids
+from .._util.arrays import Floats, Ids
 from .smoothing import Neighbours
 from .space import Settings, Space
 from .weighting import Evidence

@@ -8,22 +8,24 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
-from .._archive import Archive, pack_words, read_archive, write_archive
-from .._arrays import Counts, Floats, Ids
-from .._checks import whole_number
-from .._files import PathLike
-from .._parallel import worker_count
+from .._util.archive import Archive, checking_facts, pack_words, read_archive, write_archive
+from .._util.arrays import Counts, Floats, Ids
+from .._util.checks import whole_number
+from .._util.files import PathLike
+from .._util.messages import option
+from .._util.parallel import worker_count
 from ..corpus import FIRST_WORD, Corpus, Source, Spool, Vocabulary
+from ..vectors.keyed import keyed_vectors
+from ..vectors.queries import Ranking, WordQueries
+from ..vectors.scored_pairs import PairSource, scored_pairs
 from .counts import PatternCounts
-from .dense import keyed_vectors, reduced
+from .dense import reduced
 from .pattern import Pattern, PatternChoice, chosen_patterns
-from .queries import Ranking, WordQueries
-from .scored_pairs import PairSource, scored_pairs
 from .space import Settings, Space
 from .tuning import best_choice, similarities_by_settings
 from .weighting import Evidence
 
-_KIND, _VERSION = "gensim-semreg pattern vectors", 1
+KIND, _VERSION = "gensim-semreg pattern vectors", 1
 MAX_VECTOR_SIZE = 4096
 
 
@@ -62,9 +64,9 @@ class PatternVectors(WordQueries):
             self.counts = PatternCounts.of(spool, vocabulary, chosen, workers, executor)
         if self.counts.is_empty:
             raise ValueError(
-                f"none of the patterns joins two words seen min_count={min_count} times, in a "
+                f"no pattern joins two words seen {option('min_count', min_count)} times, in a "
                 f"corpus of {spool.counts.total_words:,} words: it is too small, or its language "
-                'needs other patterns (try patterns="auto")'
+                f"needs other patterns (try {option('patterns', 'auto')})"
             )
         self._vocabulary = vocabulary.words
         self._frequencies = vocabulary.counts[FIRST_WORD:]
@@ -127,14 +129,14 @@ class PatternVectors(WordQueries):
         """Plain gensim vectors whose cosines approximate our similarities."""
         size = whole_number("vector_size", vector_size, 1, MAX_VECTOR_SIZE)
         vectors = reduced(self._space, size, whole_number("seed", seed, 0))
-        return keyed_vectors(self.index_to_key, vectors, self.frequencies)
+        return keyed_vectors(self.index_to_key, vectors, {"count": self.frequencies})
 
     def save(self, path: PathLike) -> None:
-        write_archive(path, _KIND, Archive(_VERSION, *self.packed()))
+        write_archive(path, KIND, Archive(_VERSION, *self.packed()))
 
     @classmethod
     def load(cls, path: PathLike) -> "PatternVectors":
-        with read_archive(path, _KIND, _VERSION) as archive:
+        with read_archive(path, KIND, _VERSION) as archive:
             return cls.unpacked(archive)
 
     def packed(self) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -150,8 +152,10 @@ class PatternVectors(WordQueries):
         size = len(set(loaded._vocabulary))
         loaded._frequencies = archive.array("frequencies", np.int64, len(loaded._vocabulary))
         loaded.counts = PatternCounts.unpacked(archive, size)
-        loaded.pool_forms = bool(archive.facts["pool_forms"])
-        loaded._use(Space.unpacked(archive, size), Settings(**archive.facts["settings"]))
+        loaded.pool_forms = archive.fact("pool_forms", bool)
+        with checking_facts():
+            settings = Settings(**archive.facts["settings"])
+        loaded._use(Space.unpacked(archive, size), settings)
         return loaded
 
     def _evidence(self) -> Evidence:

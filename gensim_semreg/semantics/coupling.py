@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from .._arrays import Floats
 from .._native import kernels
+from .._util.arrays import Floats
 from ..thesaurus.graph import PARTNERS_IN_A_GROUP
 from . import constants
 from .evidence import binding_pulls, dictionary_pulls

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Floats, best_of_each
 from .._native import kernels
+from .._util.arrays import Floats, best_of_each
 from ..corpus.forms import affix_links
 from ..thesaurus import expansion
 from . import constants, spreading

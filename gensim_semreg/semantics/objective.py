@@ -1,4 +1,4 @@
-"""The objective, and the sweeps that climb it. cython_ext/relations.pxi has the formula."""
+"""The objective, and the sweeps that climb it. cython_ext/regulariser.pxi has the formula."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .._arrays import Floats, Ids
 from .._native import kernels
-from .._parallel import run_all
+from .._util.arrays import Floats, Ids
+from .._util.parallel import run_all
 from . import constants
 from .settings import SemanticSettings
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Counts, Floats, Ids
+from .._util.arrays import Counts, Floats, Ids
+from .._util.messages import examples
 from ..corpus.spelling import match
 from ..thesaurus.graph import LARGEST_LIST, Graph, strongest
-from ..thesaurus.matching import examples
 from . import constants
 
 _LEAST_WEIGHT = 1e-6  # a lighter pair would make steps overflow

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import Counts, Floats, padded, row_lengths, unit_rows
-from .._progress import logger
+from .._util.arrays import Counts, Floats, padded, row_lengths, unit_rows
+from .._util.progress import logger
 from ..thesaurus import Thesaurus
 from . import constants
 from .coupling import Coupling

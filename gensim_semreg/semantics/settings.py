@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from .._checks import real_number
+from .._util.checks import real_number, truth
 
 _RANGES = {
     "semantic_weight": (0, 1e6),
@@ -33,7 +31,4 @@ class SemanticSettings:
             if name != "semantic_margin" or self.semantic_margin is not None:
                 object.__setattr__(self, name, real_number(name, getattr(self, name), low, high))
         for name in "semantic_spreading", "keep_thesaurus_words":
-            value = getattr(self, name)
-            if not isinstance(value, bool | np.bool_):
-                raise TypeError(f"{name} must be True or False, not {value!r}")
-            object.__setattr__(self, name, bool(value))
+            object.__setattr__(self, name, truth(name, getattr(self, name)))

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
-from .._checks import whole_number
-from .._files import PathLike
-from .._parallel import worker_count
+from .._util.checks import whole_number
+from .._util.files import PathLike
+from .._util.parallel import worker_count
 from ..thesaurus import Thesaurus, as_thesaurus
+from ..vectors import keyed
 from .regulariser import Regulariser
 from .settings import SemanticSettings
 
@@ -32,24 +33,15 @@ def specialize(
             "semantic_coupling is for joint training: specialize has no model to train"
         )
     workers, seed = worker_count(workers), whole_number("seed", seed, 0)
-    source = getattr(keyed_vectors, "wv", keyed_vectors)
-    if not isinstance(source, KeyedVectors):
-        raise TypeError(f"keyed_vectors must be gensim KeyedVectors, not {keyed_vectors!r:.60}")
+    source = keyed.as_keyed_vectors(keyed_vectors)
     keys = source.index_to_key[: len(source.key_to_index)]  # preallocated rows have no key
     vectors = np.asarray(source.vectors[: len(keys)], np.float32)
-    finite = np.isfinite(vectors).all(axis=1)
-    if not finite.all():
-        raise ValueError(f"the vector of {keys[finite.argmin()]!r} holds NaN or infinity")
+    keyed.check_finite(vectors, keys)
     counts = source.expandos.get("count", np.zeros(0))[: len(keys)].astype(np.int64)
     if len(counts) < len(keys) or not counts.any():
         counts = np.arange(len(keys), 0, -1)  # the order of the rows stands in
     regulariser = Regulariser(as_thesaurus(thesaurus), list(map(str, keys)), counts, checked)
     extra_words, vectors = regulariser.publish(vectors, frozen=None, workers=workers, seed=seed)
-
-    result = KeyedVectors(source.vector_size)
-    result.index_to_key = keys + extra_words
-    result.key_to_index = {key: i for i, key in enumerate(result.index_to_key)}
-    result.vectors = vectors
-    for name, values in source.expandos.items():
-        result.expandos[name] = np.pad(values[: len(keys)], (0, len(extra_words)))
-    return result
+    padding = (0, len(extra_words))
+    attributes = {name: np.pad(v[: len(keys)], padding) for name, v in source.expandos.items()}
+    return keyed.keyed_vectors(keys + extra_words, vectors, attributes)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .._arrays import Floats, Ids, best_of_each, unit_rows
 from .._native import kernels
+from .._util.arrays import Floats, Ids, best_of_each, unit_rows
 from ..corpus.forms import RULES, STUDIED_WORDS, Links, productive_suffixes
 from ..corpus.spelling import first_alike
 from ..thesaurus.graph import pair_keys

@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._archive import Archive
-from .._checks import real_number
-from .._files import PathLike
+from .._util.archive import Archive
+from .._util.checks import real_number
+from .._util.files import PathLike
+from .._util.messages import named, option
 from ..corpus.spelling import folded, match
+from ..vectors.keyed import vocabulary_of
 from . import formats
+from .coverage import Coverage
 from .expansion import expand
+from .formats.lists import read_list
 from .graph import MAX_WEIGHT, Graph, GraphBuilder
-from .lists import read_list
-from .matching import Coverage, vocabulary_of
 from .wordnet import Wordnet
 
 _ARRAY_PREFIX = "thesaurus."
@@ -132,13 +134,19 @@ class Thesaurus:
         """The number of words."""
         return len(self.graph.words)
 
+    @property
+    def sizes(self) -> dict[str, int]:
+        weights = self.graph.weights
+        return {
+            "words": len(self),
+            "synonym_pairs": int(np.count_nonzero(weights > 0)),
+            "antonym_pairs": int(np.count_nonzero(weights < 0)),
+            "large_groups": len(np.unique(self.graph.members[:, 0])),
+        }
+
     def __repr__(self) -> str:
-        antonyms = np.count_nonzero(self.graph.weights < 0)
-        groups = len(np.unique(self.graph.members[:, 0]))
-        return (
-            f"<Thesaurus of {len(self):,} words: {len(self.graph.pairs) - antonyms:,} synonym "
-            f"pairs, {antonyms:,} antonym pairs{f', {groups:,} large groups' if groups else ''}>"
-        )
+        sizes = (f"{size:,} {name.replace('_', ' ')}" for name, size in self.sizes.items() if size)
+        return f"<Thesaurus of {', '.join(sizes) or 'no words'}>"
 
     def __getstate__(self) -> dict[str, Graph]:
         return {"graph": self.graph}
@@ -154,7 +162,7 @@ class Thesaurus:
         if not graph.words:
             raise ValueError(
                 f"{path}: no synonyms or antonyms found. If the file is in another format, pass "
-                "format=, or read a list of words with Thesaurus.from_lists."
+                f"{option('format')}, or read a list of words with {named('Thesaurus.from_lists')}."
             )
         return cls._of(graph)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from .._arrays import Floats, Ids
+from .._util.arrays import Floats, Ids
 from ..corpus.spelling import first_alike
 from .graph import LARGEST_LISTED_GROUP, Graph, distinct_pairs, link_matrix
 from .wordnet import Wordnet

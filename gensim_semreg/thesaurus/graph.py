@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from .._archive import Archive, pack_words
-from .._arrays import Counts, Floats, Ids, best_of_each
+from .._util.archive import Archive, pack_words, require
+from .._util.arrays import Counts, Floats, Ids, best_of_each
 from ..corpus.spelling import first_alike
 
 MAX_WEIGHT = 1000
@@ -118,27 +118,25 @@ class Graph:
 
     @classmethod
     def from_archive(cls, archive: Archive, prefix: str) -> "Graph":
+        archive.verify(prefix)
+
         def ids(name: str, *shape: int | None) -> Ids:
-            """Files of format 1 have no priorities or links."""
-            if prefix + name not in archive.arrays:
-                return np.zeros([length or 0 for length in shape], np.int32)
             return np.array(archive.array(prefix + name, np.int32, *shape))
 
         words = archive.words(f"{prefix}words")
         pairs, members = ids("pairs", None, 2), ids("members", None, 2)
         weights = np.array(archive.array(f"{prefix}weights", np.float32, len(pairs)))
-        if (np.diff(members[:, 0].astype(np.int64), prepend=0) < 0).any():
-            raise ValueError("the thesaurus's groups are out of order")
-        if not ((weights != 0) & (np.abs(weights) <= MAX_WEIGHT)).all():
-            raise ValueError("a weight of the thesaurus is out of range")
+        steps = np.diff(members[:, 0].astype(np.int64), prepend=0)
+        require((steps >= 0).all(), "the thesaurus's groups are out of order")
+        is_in_range = (weights != 0) & (np.abs(weights) <= MAX_WEIGHT)
+        require(is_in_range.all(), "a weight of the thesaurus is out of range")
         members[:, 0] = np.unique(members[:, 0], return_inverse=True)[1]
         graph = cls(
             words, pairs, weights, ids("priorities", len(pairs)), members,
             ids("member_priorities", len(members)), {kind: ids(kind, None, 2) for kind in LINKS},
         )  # fmt: skip
         outside = any(((ids < 0) | (ids >= len(words))).any() for ids in graph._word_ids())
-        if outside or len(set(words)) < len(words):
-            raise ValueError("the thesaurus's relations do not fit its words")
+        require(not outside and len(set(words)) == len(words), "the thesaurus lacks a word")
         return graph
 
     def _word_ids(self) -> list[Ids]:

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from .._archive import pack_words, unpack_words
-from .._arrays import Ids
-from .._files import PathLike, replacing
+from .._util.archive import pack_words, unpack_words
+from .._util.arrays import Ids
+from .._util.files import PathLike
+from .._util.writing import replacing
 
 SHIPPED_TABLE = Path(__file__).with_name("wordnet.npz")
 

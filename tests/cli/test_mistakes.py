@@ -75,7 +75,7 @@ def test_an_input_is_never_overwritten(shell, corpus):
 
 def test_a_pickle_is_opened_only_by_name(shell, saved):
     shell.text("export", saved, "-o", "v.kv")
-    assert '--input-format "keyedvectors"' in shell.error("similar", "v.kv", "good")
+    assert "--input-format keyedvectors" in shell.error("similar", "v.kv", "good")
     found = shell.json("similar", "v.kv", "good", "--input-format", "keyedvectors")
     assert found == shell.json("similar", saved, "good")
 

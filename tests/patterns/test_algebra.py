@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gensim_semreg._arrays import unit_rows
-from gensim_semreg._native.patterns_rows import (
+from gensim_semreg._native.sparse_products import (
     Rows,
     largest_products,
     product_norms,
     row_products,
     weighted_sum,
 )
+from gensim_semreg._util.arrays import unit_rows
 from gensim_semreg.patterns import dense, smoothing, sparse, weighting
 
 SEEDS, SIZES = st.integers(0, 10_000), st.integers(1, 30)

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from gensim_semreg import PatternVectors
 from gensim_semreg.corpus import FIRST_WORD, Source, Spool, Vocabulary
-from gensim_semreg.patterns import ENGLISH_PATTERNS, Pattern, matching
+from gensim_semreg.patterns import Pattern, matching
+from gensim_semreg.patterns.pattern import ENGLISH_PATTERNS
 
 PATTERNS = [*ENGLISH_PATTERNS, Pattern("X and Y too"), Pattern("X a Y")]
 TOKENS = st.sampled_from("a b c d and And or OR the from to either too".split())  # noqa: SIM905

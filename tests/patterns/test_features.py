@@ -5,7 +5,7 @@ import planted_patterns as planted
 import pytest
 
 from gensim_semreg import SemRegLBLM, Thesaurus
-from gensim_semreg._archive import Archive
+from gensim_semreg._util.archive import Archive
 from gensim_semreg.corpus import Source, Spool, Vocabulary
 from gensim_semreg.corpus.vocabulary import kept_words
 from gensim_semreg.patterns import PatternFeatures

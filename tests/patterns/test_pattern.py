@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gensim_semreg.patterns import ENGLISH_PATTERNS, Pattern, checked_patterns
-from gensim_semreg.patterns.pattern import MAX_PATTERNS, chosen_patterns
+from gensim_semreg.patterns import Pattern, checked_patterns
+from gensim_semreg.patterns.pattern import ENGLISH_PATTERNS, MAX_PATTERNS, chosen_patterns
 
 
 def test_the_english_set_has_eleven_patterns_of_which_two_join_opposites():

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gensim_semreg import JointVectors, PatternVectors
-from gensim_semreg._archive import Archive, write_archive
+from gensim_semreg._util.archive import Archive, write_archive
 
 SAVED = Path(__file__).parent / "data" / "version-1.sp"
 KIND = "gensim-semreg pattern vectors"

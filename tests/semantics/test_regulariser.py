@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gensim_semreg import Thesaurus, specialize
-from gensim_semreg._arrays import padded, unit_rows
+from gensim_semreg._util.arrays import padded, unit_rows
 from gensim_semreg.semantics import Regulariser, SemanticSettings
 
 WORDS = ["good", "bad", "nice", "awful", "table", "chair"]

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gensim_semreg import Thesaurus
-from gensim_semreg._archive import Archive
+from gensim_semreg._util.archive import Archive
 from gensim_semreg.corpus.spelling import match
 from gensim_semreg.thesaurus import as_thesaurus
 

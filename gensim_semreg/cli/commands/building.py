@@ -6,10 +6,11 @@ from typing import Any
 from ... import semantics
 from ...corpus import Source
 from ...corpus.prose import Prose
-from ...joint import JointVectors
 from ...lblm import SemRegLBLM
-from ...loading import as_keyed_vectors
-from ...patterns import PatternVectors, discover_patterns, read_scored_pairs
+from ...patterns import PatternVectors, discover_patterns
+from ...patterns.joint import JointVectors
+from ...vectors.keyed import as_keyed_vectors
+from ...vectors.scored_pairs import scored_pairs
 from .. import options
 from ..options import given
 from ..reports import Report, Table
@@ -69,7 +70,7 @@ def patterns(args: Namespace) -> Report:
 def _pattern_vectors(args: Namespace) -> Report:
     if not args.blend:
         refuse(args, ["weight"], "without --blend")
-    pairs = args.tune and read_scored_pairs(args.tune, encoding=encoding(args))
+    pairs = args.tune and scored_pairs(args.tune, encoding=encoding(args))
     dense = as_keyed_vectors(open_vectors(args, args.blend)) if args.blend else None
     keywords = given(args, *options.PATTERN_VECTORS, "encoding", "workers") | patterns_keyword(args)
     vectors: Any = PatternVectors(_corpus(args), **keywords)

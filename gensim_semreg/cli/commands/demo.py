@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from gensim.test.utils import datapath
 
-from ..._files import replacing
+from ..._util.writing import replacing
 from ...lblm import SemRegLBLM
 from ..reports import Report, Table
 

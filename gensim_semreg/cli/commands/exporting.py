@@ -3,8 +3,8 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from ...exports import export_format, export_solr, export_vectors
-from ...loading import Vectors
+from ...io.exports import export_format, export_solr, export_vectors
+from ...io.loading import Vectors
 from .. import options
 from ..errors import naming
 from ..options import given
@@ -37,7 +37,7 @@ def vector_writer(args: Namespace) -> Callable[[Vectors], Report]:
 
 
 def plot(args: Namespace) -> Report:
-    from ... import plots  # matplotlib is an extra
+    from ... import plots
 
     plots.picture_format(args.output)
     _check_plot_options(args)

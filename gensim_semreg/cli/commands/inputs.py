@@ -6,9 +6,9 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from ..._files import numbered_lines
+from ..._util.files import numbered_lines
+from ...io.loading import Vectors, load_vectors
 from ...lblm import SemRegLBLM
-from ...loading import Vectors, load_vectors
 from ...thesaurus import Thesaurus
 from ..errors import flag, naming
 from ..options import given

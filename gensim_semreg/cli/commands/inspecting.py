@@ -7,16 +7,17 @@ from importlib.metadata import version
 from typing import Any
 
 from ... import __version__, _native
-from ...evaluation import evaluate_opposites, evaluate_separation
-from ...joint import JointVectors
+from ...evaluation.analogies import evaluate_analogies
+from ...evaluation.opposites import evaluate_opposites, evaluate_separation
+from ...io.loading import Vectors
 from ...lblm import SemRegLBLM
-from ...lblm.config import Config
 from ...lblm.run import Epoch
-from ...loading import Vectors, as_keyed_vectors
-from ...lookups import evaluate_analogies, word_queries
+from ...lblm.settings import Settings
 from ...patterns import PatternVectors
+from ...patterns.joint import JointVectors
 from ...semantics import SemanticSettings
-from ...thesaurus import Thesaurus
+from ...vectors.keyed import as_keyed_vectors
+from ...vectors.queries import word_queries
 from ..errors import naming
 from ..options import given
 from ..reports import Report, Table
@@ -29,7 +30,7 @@ def thesaurus(args: Namespace) -> Report:
     merged = needed(open_thesaurus(args))
     if args.without:
         merged = merged.without(args.without)
-    report = _sizes(merged)
+    report = dict[str, Any](merged.sizes)
     if args.word:
         rows = [
             (word, other, "synonym" if weight > 0 else "antonym", abs(weight))
@@ -96,11 +97,11 @@ def description(vectors: Vectors) -> dict[str, Any]:
         return facts | asdict(vectors.settings) | {"patterns": [p.marked for p in vectors.patterns]}
     if not isinstance(vectors, SemRegLBLM):
         return facts | {"vector_size": vectors.vector_size}
-    names = [field.name for field in (*fields(Config), *fields(SemanticSettings))]
+    names = [field.name for field in (*fields(Settings), *fields(SemanticSettings))]
     return facts | {
         "corpus_words": vectors.corpus_total_words,
         "corpus_sentences": vectors.corpus_count,
-        "thesaurus": None if vectors.thesaurus is None else _sizes(vectors.thesaurus),
+        "thesaurus": None if vectors.thesaurus is None else vectors.thesaurus.sizes,
         "settings": {name: getattr(vectors, name) for name in [*names, "patterns"]},
         "history": history(vectors),
     }
@@ -108,13 +109,3 @@ def description(vectors: Vectors) -> dict[str, Any]:
 
 def history(model: SemRegLBLM) -> Table:
     return Table(Epoch._fields, model.history)
-
-
-def _sizes(relations: Thesaurus) -> dict[str, Any]:
-    graph = relations.graph
-    return {
-        "words": len(relations),
-        "synonym_pairs": int((graph.weights > 0).sum()),
-        "antonym_pairs": int((graph.weights < 0).sum()),
-        "large_groups": len(set(graph.members[:, 0].tolist())),
-    }

@@ -5,9 +5,9 @@ from itertools import tee
 
 from ...corpus import Source
 from ...corpus.prose import texts
+from ...io.loading import load_model
 from ...lblm import SemRegLBLM
-from ...loading import load_model
-from ...lookups import spelling, word_queries
+from ...vectors.queries import spelling, word_queries
 from .. import options
 from ..options import given
 from ..paths import Input

@@ -1,0 +1,1 @@
+"""Files, archives, arrays, checks, threads and progress: what knows nothing of words."""

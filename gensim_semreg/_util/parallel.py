@@ -1,0 +1,85 @@
+"""The only thread pool."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import chain, islice
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from .checks import whole_number
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MAX_WORKERS = 1024
+_MAX_DEFAULT_WORKERS = 8
+_JOBS_OUT_ON_A_CLUSTER = 32
+_BYTES_OUT_ON_A_CLUSTER = 4 << 30
+_BLAS_LIMIT = threading.RLock()
+
+
+def worker_count(workers: int | None) -> int:
+    """The checked argument; None means one for each usable core, up to 8."""
+    if workers is not None:
+        return whole_number("workers", workers, 1, MAX_WORKERS)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MAX_DEFAULT_WORKERS)
+
+
+@contextmanager
+def mapping(
+    work: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    workers: int,
+    executor: Executor | None = None,
+    work_bytes: int = 1,
+) -> Iterator[Iterator[Result]]:
+    """The results of `work` in job order, with only a few jobs drawn ahead.
+
+    Leaving the block, by an error or Ctrl-C too, cancels the waiting jobs and joins our
+    threads. Keep jobs to about 100 ms so that this is prompt. For a user's `executor`,
+    `work` and the jobs must pickle, and each job carries a copy of `work_bytes`.
+    """
+    remaining = iter(jobs)
+    first_two = list(islice(remaining, 2))
+    jobs = chain(first_two, remaining)
+    if executor is None and (workers == 1 or len(first_two) < 2):
+        yield map(work, jobs)
+        return
+    pending: deque[Future[Result]] = deque()
+    ahead = 2 * workers
+    if executor is not None:
+        ahead = max(min(_JOBS_OUT_ON_A_CLUSTER, _BYTES_OUT_ON_A_CLUSTER // work_bytes), 2)
+
+    def results(pool: Executor) -> Iterator[Result]:
+        for job in jobs:
+            pending.append(pool.submit(work, job))
+            if len(pending) > ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+    with ExitStack() as stack:
+        pool = executor or stack.enter_context(ThreadPoolExecutor(workers, "gensim-semreg"))
+        try:
+            yield results(pool)
+        finally:
+            for future in pending:
+                future.cancel()
+
+
+def run_all(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int) -> list[Result]:
+    with mapping(work, jobs, workers) as results:
+        return list(results)
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """BLAS rounds differently on different numbers of threads, and its limit is process-wide."""
+    with _BLAS_LIMIT, threadpool_limits(1, "blas"):
+        yield

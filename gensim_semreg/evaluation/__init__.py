@@ -1,0 +1,1 @@
+"""How well vectors know opposites, tell synonyms from antonyms, and solve analogies."""

@@ -1,0 +1,1 @@
+"""Loading vectors of any kind, and exporting them for other programs."""

@@ -1,1 +1,0 @@
-"""`SemRegLBLM`, one group of methods in each file."""

@@ -1,0 +1,74 @@
+"""Synonym files of Solr, Elasticsearch and OpenSearch: `a, b` groups and `a => b` rules."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import IO
+
+from ..._util.files import PathLike, at_line, malformed, numbered_lines
+from ..._util.messages import option
+from ..graph import LARGEST_LISTED_GROUP, Graph, GraphBuilder
+
+_PIECE = re.compile(r"\\.?|=>|,|[^\\=,]+|=")
+_TABLE_ROW_END = re.compile(r"antonym(,[0-9.]+)?", re.I)
+_SPECIAL = re.compile(r"[\\,=#]")
+
+
+def read_solr(path: PathLike, encoding: str) -> Graph:
+    builder = GraphBuilder()
+    for number, line in numbered_lines(path, encoding):
+        if line.lstrip().startswith("#"):
+            continue
+        with at_line(path, number):
+            sides = _sides(line)
+        if _is_table_row(sides[0]):
+            raise malformed(
+                path, number, f"this row names a relation; pass {option('format', 'csv')}"
+            )
+        if len(sides) == 1 or min(map(len, sides)) > LARGEST_LISTED_GROUP:
+            builder.group([term for side in sides for term in side])
+        else:
+            for term in sides[0]:
+                builder.relate(term, sides[1], 1.0)
+    return builder.build()
+
+
+def _sides(line: str) -> list[list[str]]:
+    """The terms of a group, or those on each side of a rule."""
+    sides = [[""]]
+    for piece in _PIECE.findall(line):
+        if piece == "=>":
+            sides.append([""])
+        elif piece == ",":
+            sides[-1].append("")
+        else:
+            sides[-1][-1] += piece.removeprefix("\\")
+    sides = [[term.strip() for term in side if term.strip()] for side in sides]
+    if len(sides) > 2 or (len(sides) == 2 and not all(sides)):
+        raise ValueError(f"a rule has one => with terms on both sides, not {line!r:.60}")
+    return sides
+
+
+def _is_table_row(terms: list[str]) -> bool:
+    """Read as a group, "big, small, antonym, 1" would silently make synonyms of antonyms."""
+    return bool(_TABLE_ROW_END.fullmatch(",".join(terms[2:]))) and "opposite" not in terms
+
+
+def solr_line(terms: Sequence[str], replacements: Sequence[str] = ()) -> str:
+    """A group of equivalent terms, or with `replacements` a rule, escaped, with its line end."""
+    sides = [terms, replacements] if replacements else [terms]
+    return " => ".join(", ".join(map(_escaped, side)) for side in sides) + "\n"
+
+
+def _escaped(term: str) -> str:
+    if "\n" in term or "\r" in term:
+        raise ValueError(f"a Solr synonym file cannot hold the line break in {term!r:.60}")
+    return _SPECIAL.sub(r"\\\g<0>", term)
+
+
+def write_solr(graph: Graph, stream: IO[str]) -> None:
+    """The synonyms alone: the format has neither antonyms nor weights."""
+    for pair in graph.pairs[graph.weights > 0].tolist():
+        stream.write(solr_line([graph.words[word] for word in pair]))
+    for _, rows in groupby(graph.members.tolist(), key=lambda row: row[0]):
+        stream.write(solr_line([graph.words[word] for _, word in rows]))

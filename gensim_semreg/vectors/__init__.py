@@ -1,0 +1,1 @@
+"""Word vectors of any kind: building and accepting `KeyedVectors`, and word queries."""
