@@ -1,24 +1,37 @@
 # The forward pass that training and scoring share:
-#     h    = sum_i scales[i] * history[w_-i]
-#     s(y) = h . prediction[y] + bias[y] + sum_n maxent[slot(w_-1 ... w_-n, y)]
+#     h    = sum_i scales[i] * history[w_-i]  +  gain * sum_i decay^(i - 1) * history[w_-i]
+#     s(y) = h . prediction[y] + bias[y] + sum_n feature(w_-1 ... w_-n, y)
+# The first sum covers the window, and the second, the long context, the sentence so far.
+# A feature counts only if those of the shorter contexts exist: an n-gram that the text repeats has
+# repeated endings, so this rules out most slots that are in use for some other n-gram.
 # A history stops at the boundary that starts its sentence.
 
 cdef enum:
-    BOUNDARY = 0
-    BLOCK = 48  # positions that are computed together
     MAX_WINDOW = 64
     MAX_STEPS = (BLOCK + 1) * MAX_WINDOW
     TAPS = 5  # scales that are held in registers together
-    MAX_CONTEXTS = 15  # hashed contexts of a position: maxent_order - 1
+    HORIZON = 512  # words further back weigh under MAX_DECAY^HORIZON, and may be left out
+
+cdef float MAX_DECAY = 0.98
 
 BLOCK_SIZE = BLOCK
+LONG_HORIZON = HORIZON
+LONG_MAX_DECAY = MAX_DECAY
+
+# Where a run's values are. A run that has none points at zeros, which are in the cache.
+cdef struct Values:
+    float* first
+    uint32_t stored  # the words that have one
+    uint32_t live  # those of them that have one in every shorter context too
 
 cdef struct Net:
     Table history, prediction, bias
     float* scales
-    float* maxent
+    float* gains  # of the long context, and then the logits of its decays; NULL without it
     float* zeros
-    uint64_t maxent_mask
+    Slots slots
+    float* values
+    bint is_half  # history, prediction and values then hold 16-bit floats
     Py_ssize_t rows, size, width, window, contexts
 
 # A block's history as one stream for `convolve`, with a gap of zero rows between sentences.
@@ -26,135 +39,224 @@ cdef struct Stream:
     Py_ssize_t steps
     Py_ssize_t before  # ids before the block that are in the stream
     int32_t tokens[MAX_STEPS]  # places from the first of those ids; -1 in a gap
+    float keep[MAX_STEPS]  # 0 in a gap, and otherwise 1
     float* rows[MAX_STEPS]  # history rows
     float* sums[MAX_STEPS]  # h of the position that follows, or the spare row h[BLOCK]
+    float* long_sum  # over the words before the next position's last one
+    float* widened  # room for the rows of a model in half precision
 
 
 @cython.final
 cdef class Network:
-    """The weights, as kernels see them. Ids given to a kernel must be below `rows`."""
+    """The weights, as kernels see them. Ids given to a kernel must be below `rows`.
+
+    `scales` has a row for each place in the window, and two more with a long context.
+    """
 
     cdef Net net
     cdef object arrays
 
     def __cinit__(
         self,
-        const float[:, ::1] history,
-        const float[:, ::1] prediction,
+        history,
+        prediction,
         const float[::1] bias,
         const float[:, ::1] scales,
-        const float[::1] maxent,
+        const uint32_t[:, ::1] index,
+        uint64_t slot_count,
+        values,
         Py_ssize_t size,
+        Py_ssize_t window,
         Py_ssize_t maxent_order,
     ):
-        cdef Py_ssize_t rows = history.shape[0], width = history.shape[1]
-        cdef Py_ssize_t slots = maxent.shape[0]
+        cdef Py_ssize_t rows = bias.shape[0], width = scales.shape[1]
         if not (
-            0 < rows == prediction.shape[0] == bias.shape[0] and rows % LINE == 0
-            and 0 < size <= width == prediction.shape[1] == scales.shape[1] and width % LINE == 0
-            and 0 < scales.shape[0] <= MAX_WINDOW and maxent_order <= MAX_CONTEXTS + 1
-            and slots >= LINE and slots & (slots - 1) == 0
+            history.shape == prediction.shape == (rows, width) and rows and rows % LINE == 0
+            and 0 < size <= width and width % LINE == 0 and maxent_order <= MAX_CONTEXTS + 1
+            and 0 < window <= MAX_WINDOW and scales.shape[0] in (window, window + 2)
+            and history.dtype == prediction.dtype == values.dtype in (np.float16, np.float32)
         ):
             raise ValueError("the shapes of the weights do not fit each other")
         cdef const float[::1] zeros = np.zeros(width, np.float32)
-        self.arrays = (history, prediction, bias, scales, maxent, zeros)
+        cdef float* gains = NULL
+        if scales.shape[0] > window:
+            gains = <float*>&scales[window, 0]
+        self.arrays = (history, prediction, bias, scales, index, values, zeros)
         self.net = Net(
-            shared_table(&history[0, 0], width), shared_table(&prediction[0, 0], width),
-            shared_table(&bias[0], 1), <float*>&scales[0, 0], <float*>&maxent[0], <float*>&zeros[0],
-            slots - 1, rows, size, width, scales.shape[0], max(maxent_order - 1, 0),
+            shared_table(address_of(history), width), shared_table(address_of(prediction), width),
+            shared_table(&bias[0], 1), <float*>&scales[0, 0],
+            gains, <float*>&zeros[0],
+            slots_of(index, slot_count), address_of(values), values.dtype == np.float16,
+            rows, size, width, window, max(maxent_order - 1, 0),
         )
 
 
-cdef inline Py_ssize_t depth_at(const int32_t* target, Py_ssize_t most) noexcept nogil:
-    """How many ids before `target` belong to its history, the opening boundary included."""
-    cdef Py_ssize_t depth = 1
-    while depth < most and target[-depth] != BOUNDARY:
-        depth += 1
-    return depth
+cdef float* address_of(array) except? NULL:
+    if not array.flags.c_contiguous:
+        raise ValueError("the weights must be contiguous")
+    return <float*><uintptr_t>array.ctypes.data
 
 
-cdef inline void hash_contexts(
-    const Net* net, const int32_t* targets, Py_ssize_t count, uint64_t* hashes
+cdef inline float* read_rows(
+    const Net* net, const Table* table, Py_ssize_t word, Py_ssize_t count, float* room
 ) noexcept nogil:
-    """For adjacent positions. A context that reaches past the boundary repeats it."""
-    cdef Py_ssize_t p, n, contexts = net.contexts, depth = depth_at(targets, contexts)
-    cdef uint64_t digest
-    for p in range(count):
-        digest = 0
-        for n in range(contexts):
-            digest = mix(digest + 0x9E3779B97F4A7C15ULL + <uint64_t>targets[p - min(n + 1, depth)])
-            hashes[p * contexts + n] = digest * LINE
-        depth = depth * (targets[p] != BOUNDARY) + 1
+    """The rows themselves, or in half precision a copy of them in `room`."""
+    if not net.is_half:
+        return row_of(table, word)
+    widen(<const uint16_t*>table.homes[0] + word * net.width, count * net.width, room)
+    return room
 
 
-cdef inline float* feature(const Net* net, uint64_t context, Py_ssize_t word) noexcept nogil:
-    """Adjacent words have adjacent slots, and a run of sixteen shares a cache line."""
-    return net.maxent + ((context + word) & net.maxent_mask)
+cdef inline Values values_of(const Net* net, Features features, uint32_t shorter) noexcept nogil:
+    """No branch decides, since it could not be foreseen."""
+    cdef uintptr_t stored = <uintptr_t>net.values + (<size_t>features.start << (2 - net.is_half))
+    cdef uint32_t live = features.mask & shorter
+    cdef uintptr_t is_empty = -<uintptr_t>(live == 0)
+    cdef float* first = <float*>(stored & ~is_empty | <uintptr_t>net.zeros & is_empty)
+    return Values(first, features.mask & ~is_empty, live)
 
 
-cdef inline void convolve_taps(
-    const Net* net, Py_ssize_t first_tap, float** inputs, float** outputs, Py_ssize_t steps,
-    bint adds,
+cdef inline line read_run(const Net* net, Values run) noexcept nogil:
+    cdef float[LINE] widened
+    if not net.is_half:
+        return unpack(run.first, run.stored, run.live)
+    widen(<const uint16_t*>run.first, count_bits(run.stored), widened)
+    return unpack(widened, run.stored, run.live)
+
+
+cdef inline float read_feature(const Net* net, Values feature) noexcept nogil:
+    cdef float value
+    if not net.is_half:
+        return feature.first[0]
+    widen(<const uint16_t*>feature.first, 1, &value)
+    return value
+
+
+cdef inline bint opens_a_sentence(const int32_t* target) noexcept nogil:
+    return (target - 1)[0] == BOUNDARY
+
+
+cdef inline line decays_at(const Net* net, Py_ssize_t d) noexcept nogil:
+    return mul(splat(MAX_DECAY), sigmoid(load(net.gains + net.width + d)))
+
+
+cdef inline void start_long_sum(
+    const Net* net, const int32_t* target, Py_ssize_t known, Stream* stream
 ) noexcept nogil:
-    cdef line[TAPS] scales
-    cdef line[TAPS] partial
-    cdef line x, y
-    cdef Py_ssize_t d, t, i, width = net.width
-    for d in range(0, width, 16):
-        for i in range(TAPS):
-            partial[i] = scales[i] = splat(0)
-            if first_tap + i < net.window:
-                scales[i] = load(net.scales + (first_tap + i) * width + d)
-        for t in range(steps):
-            x = load(inputs[t] + d)
-            y = muladd(scales[0], x, partial[0])
-            for i in range(1, TAPS - 1):
-                partial[i - 1] = muladd(scales[i], x, partial[i])
-            partial[TAPS - 2] = mul(scales[TAPS - 1], x)
-            store(outputs[t] + d, add(y, load(outputs[t] + d)) if adds else y)
+    """For the first of some adjacent blocks, which `known` ids precede."""
+    cdef Py_ssize_t j, d
+    cdef const float* row
+    cdef float* decays = stream.widened + net.width
+    memset(stream.long_sum, 0, net.width * sizeof(float))
+    if not net.gains or opens_a_sentence(target):
+        return
+    for d in range(0, net.width, 16):
+        store(decays + d, decays_at(net, d))
+    for j in range(-depth_at(target, min(known, <Py_ssize_t>HORIZON)), -1):
+        row = read_rows(net, &net.history, target[j], 1, stream.widened)
+        for d in range(0, net.width, 16):
+            store(
+                stream.long_sum + d,
+                muladd(load(decays + d), load(stream.long_sum + d), load(row + d)),
+            )
+
+
+cdef inline line slide(line x, const line* scales, line* partial) noexcept nogil:
+    """Take in one input; returns the sum over the window that ends with it."""
+    cdef line y = muladd(scales[0], x, partial[0])
+    cdef Py_ssize_t i
+    for i in range(1, TAPS - 1):
+        partial[i - 1] = muladd(scales[i], x, partial[i])
+    partial[TAPS - 2] = mul(scales[TAPS - 1], x)
+    return y
+
+
+cdef inline void load_taps(
+    const Net* net, Py_ssize_t first_tap, Py_ssize_t d, line* scales, line* partial
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(TAPS):
+        partial[i] = scales[i] = splat(0)
+        if first_tap + i < net.window:
+            scales[i] = load(net.scales + (first_tap + i) * net.width + d)
 
 
 cdef inline void convolve(
-    const Net* net, float** inputs, float** outputs, Py_ssize_t steps
+    const Net* net, float** inputs, float** outputs, const float* keep, Py_ssize_t steps,
+    Py_ssize_t summed, float* long_sum,
 ) noexcept nogil:
-    """outputs[t] = sum_i scales[i] * inputs[t - i], reading each input once for five scales."""
-    cdef Py_ssize_t tap = TAPS
-    convolve_taps(net, 0, inputs, outputs, steps, False)
-    while tap < net.window:
-        convolve_taps(net, tap, inputs, outputs + tap, steps - tap, True)
-        tap += TAPS
+    """outputs[t] = sum_i scales[i] * inputs[t - i] + gain * (the decaying sum up to inputs[t]).
+
+    `long_sum` already holds the first `summed` inputs, whose outputs are not wanted.
+    """
+    cdef line[TAPS] scales
+    cdef line[TAPS] partial
+    cdef line x, gain = splat(0), decay = splat(0), running
+    cdef Py_ssize_t d, t, tap
+    for d in range(0, net.width, 16):
+        load_taps(net, 0, d, scales, partial)
+        if net.gains:
+            gain, decay = load(net.gains + d), decays_at(net, d)
+        running = load(long_sum + d)
+        for t in range(summed):
+            slide(load(inputs[t] + d), scales, partial)
+        for t in range(summed, steps):
+            x = load(inputs[t] + d)
+            running = muladd(mul(decay, splat(keep[t])), running, x)
+            store(outputs[t] + d, muladd(gain, running, slide(x, scales, partial)))
+        store(long_sum + d, running)
+        for tap in range(5, net.window, 5):  # TAPS at a time
+            load_taps(net, tap, d, scales, partial)
+            for t in range(tap, steps):
+                x = slide(load(inputs[t - tap] + d), scales, partial)
+                store(outputs[t] + d, add(x, load(outputs[t] + d)))
 
 
 cdef inline void sum_histories(
     const Net* net, const int32_t* targets, Py_ssize_t count, Stream* stream, float* h
 ) noexcept nogil:
-    """h for up to BLOCK adjacent positions. `h` has BLOCK + 1 rows."""
+    """h for the next BLOCK positions or fewer. `h` has BLOCK + 1 rows."""
     cdef Py_ssize_t j, _, t = 0, width = net.width, before = depth_at(targets, net.window)
     cdef float* spare = h + BLOCK * width
     for j in range(-before, count - 1):
         if targets[j] == BOUNDARY and t:
-            for _ in range(net.window - 1):
-                stream.tokens[t], stream.rows[t], stream.sums[t] = -1, net.zeros, spare
+            for _ in range(max(net.window - 1, 1)):
+                stream.tokens[t], stream.keep[t] = -1, 0
+                stream.rows[t], stream.sums[t] = net.zeros, spare
                 t += 1
-        stream.tokens[t], stream.rows[t] = <int32_t>(j + before), row_of(&net.history, targets[j])
+        stream.tokens[t], stream.keep[t] = <int32_t>(j + before), 1
+        stream.rows[t] = read_rows(
+            net, &net.history, targets[j], 1, stream.widened + (j + before) * width
+        )
         stream.sums[t] = h + (j + 1) * width if j >= -1 else spare
         t += 1
     stream.steps, stream.before = t, before
-    convolve(net, stream.rows, stream.sums, t)
+    if opens_a_sentence(targets):
+        memset(stream.long_sum, 0, width * sizeof(float))
+    convolve(net, stream.rows, stream.sums, stream.keep, t, before - 1, stream.long_sum)
+
+
+cdef inline Py_ssize_t stream_floats(const Net* net) noexcept nogil:
+    return (3 + net.is_half * (BLOCK + net.window)) * net.width
+
+
+cdef inline void open_stream(const Net* net, Stream* stream, Arena* arena) noexcept nogil:
+    stream.long_sum = take(arena, stream_floats(net))
+    stream.widened = stream.long_sum + net.width
 
 
 cdef inline float word_score(
-    const Net* net, const float* h, const uint64_t* hashes, Py_ssize_t word
+    const Net* net, const float* h, const Values* features, Py_ssize_t word, float* room
 ) noexcept nogil:
-    cdef float score = dot(h, row_of(&net.prediction, word), net.width) + row_of(&net.bias, word)[0]
+    cdef float score = dot(h, read_rows(net, &net.prediction, word, 1, room), net.width)
     cdef Py_ssize_t n
     for n in range(net.contexts):
-        score += feature(net, hashes[n], word)[0]
-    return score
+        score += read_feature(net, features[n])
+    return score + row_of(&net.bias, word)[0]
 
 
 cdef inline void run_scores(
-    const Net* net, const float* h, const uint64_t* hashes, Py_ssize_t first_word,
+    const Net* net, const float* h, const Values* features, Py_ssize_t first_word,
     const float* columns, line* scores,
 ) noexcept nogil:
     """The scores of a run of sixteen words, transposed in `columns`, at TILE positions."""
@@ -164,4 +266,36 @@ cdef inline void run_scores(
     multiply_tile(scores, h, net.width, 1, columns, LINE, net.size)
     for n in range(net.contexts):
         for p in range(TILE):
-            scores[p] = add(scores[p], load(feature(net, hashes[p * net.contexts + n], first_word)))
+            scores[p] = add(scores[p], read_run(net, features[p * net.contexts + n]))
+
+
+cdef inline void find_words(
+    const Net* net, const uint64_t* hashes, const int32_t* words, Py_ssize_t count, Values* found
+) noexcept nogil:
+    """The features of one word at each position."""
+    cdef Py_ssize_t p, i
+    cdef uint32_t group, live
+    for p in range(count):
+        live = 1
+        for i in range(p * net.contexts, (p + 1) * net.contexts):
+            group = group_of(&net.slots, hashes[i], words[p])
+            found[i] = values_of(net, word_feature(&net.slots, group, words[p]), live)
+            live = found[i].live
+
+
+cdef inline void find_runs(
+    const Net* net, const uint64_t* hashes, Py_ssize_t first_word, Py_ssize_t count, Values* found
+) noexcept nogil:
+    """The features of the same run at each position."""
+    cdef Py_ssize_t p, i
+    cdef uint32_t group, live
+    for p in range(count):
+        live = 0xFFFF
+        for i in range(p * net.contexts, (p + 1) * net.contexts):
+            group = group_of(&net.slots, hashes[i], first_word)
+            found[i] = values_of(net, run_features(&net.slots, group), live)
+            live = found[i].live
+
+
+cdef inline void fetch_unit(const Net* net, uint64_t context, Py_ssize_t word) noexcept nogil:
+    prefetch_far(unit_of(&net.slots, group_of(&net.slots, context, word)))

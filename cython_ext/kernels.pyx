@@ -1,21 +1,26 @@
 # Every SIMD kernel. setup.py compiles this file once for each instruction set.
 cimport cython
 from libc.math cimport copysignf, exp, log, log1p, sqrtf
-from libc.stdint cimport int32_t, int64_t, uint64_t, uintptr_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uintptr_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 cimport simd
 from simd cimport (
-    LINE, TILE, add, add_scaled, divide, dot, exponential, flush_denormals, line, load, maximum,
-    mix, mul, muladd, prefetch, prefetch_far, prefetch_row, restore_denormals, root, sigmoid, splat,
-    store, sub, transpose4,
+    LINE, TILE, add, add_packed, add_scaled, count_bits, divide, dot, exponential, flush_denormals,
+    line, load, maximum, mix, mul, muladd, prefetch, prefetch_far, prefetch_row, restore_denormals,
+    root, sigmoid, splat, store, sub, transpose4, unpack, widen,
 )
 
 import numpy as np
 
+cdef enum:
+    BOUNDARY = 0
+    BLOCK = 48  # positions that are computed together
+
 include "matrix_tiles.pxi"
 include "thread_rows.pxi"
+include "ngram_slots.pxi"
 include "forward.pxi"
 include "nce_gradients.pxi"
 include "training_job.pxi"

@@ -3,7 +3,7 @@
 #     log sigmoid(d(target)) + noise_weight * sum over noise of log sigmoid(-d(noise))
 
 cdef enum:
-    SCALE_PERIOD = 8  # all threads share the scales, so only one block in eight writes them
+    SCALE_PERIOD = 16  # all threads share the scales, so only one block in sixteen writes them
     MASK_PLACES = 1024  # a position's dropout mask starts at one of these places in a pool
 
 MASK_CHOICES = MASK_PLACES
@@ -12,15 +12,19 @@ cdef struct Block:
     const int32_t* targets
     const int32_t* runs
     Py_ssize_t count
+    Py_ssize_t known  # ids before the targets; 0 if the block carries on from the one before
     uint64_t hashes[BLOCK * MAX_CONTEXTS]
+    Values of_targets[BLOCK * MAX_CONTEXTS]
+    Values of_noise[BLOCK * MAX_CONTEXTS]  # of the run in hand
 
 cdef struct Optimiser:
     Table history_squares, prediction_squares
     float* scale_squares
     const float* locks
     const float* offsets
+    const float* decays
     float* masks  # NULL without dropout
-    float noise_weight, vector_rate, scale_rate, maxent_rate, decay
+    float noise_weight, vector_rate, scale_rate, maxent_rate
     Py_ssize_t runs
 
 cdef struct Work:
@@ -28,39 +32,47 @@ cdef struct Work:
     float* dh
     float* rows  # in turn: a transposed noise run, its gradients, and history gradients
     float* errors
+    float* spare_sum  # in turn: the long sum at the start of a block, and that of the backward pass
     Stream* stream
     float* masks[BLOCK]
     const Block* ahead
+    const Block* after_next
     Py_ssize_t fetched
     bint wants_loss
     double loss
+
+
+cdef inline Py_ssize_t scale_floats(const Net* net) noexcept nogil:
+    return (net.window + 2 * (net.gains != NULL)) * net.width
 
 
 cdef inline double softplus(double x) noexcept nogil:
     return x + log1p(exp(-x)) if x > 0 else log1p(exp(x))
 
 
-cdef inline void plan_block(
-    const Net* net, const int32_t* targets, Py_ssize_t count, const int32_t* runs, Block* block
-) noexcept nogil:
-    cdef Py_ssize_t p, n
-    block.targets, block.count, block.runs = targets, count, runs
-    hash_contexts(net, targets, count, block.hashes)
-    # These miss the TLB, which stalls the core; in one burst, the page walks overlap.
-    for p in range(count):
-        for n in range(net.contexts):
-            prefetch_far(feature(net, block.hashes[p * net.contexts + n], targets[p]))
-            prefetch_far(feature(net, block.hashes[p * net.contexts + n], runs[0] * LINE))
+cdef inline void find_features(const Net* net, Block* block) noexcept nogil:
+    find_words(net, block.hashes, block.targets, block.count, block.of_targets)
+    find_runs(net, block.hashes, block.runs[0] * LINE, block.count, block.of_noise)
 
 
 cdef inline void fetch_ahead(const Net* net, const Optimiser* opt, Work* work) noexcept nogil:
-    """Ask for the weights of one position of the next block. Calls are spread between the
-    products of this block, so that memory works while the multipliers do."""
-    cdef const Block* block = work.ahead
+    """Ask for the weights of one position of the next block, and for its index in the one after.
+
+    Calls are spread between the products of this block, so that memory works while the
+    multipliers do.
+    """
+    cdef const Block* block = work.after_next
     cdef Py_ssize_t n, word, p = work.fetched
-    if p >= block.count:
+    if p >= min(block.count, work.ahead.count):
         return
     work.fetched += 1
+    for n in range(p * net.contexts, (p + 1) * net.contexts):
+        fetch_unit(net, block.hashes[n], block.targets[p])
+        fetch_unit(net, block.hashes[n], block.runs[0] * LINE)
+        prefetch_far(work.ahead.of_targets[n].first)
+        prefetch_far(work.ahead.of_noise[n].first)
+        prefetch_far(work.ahead.of_noise[n].first + LINE - 1)
+    block = work.ahead
     word = block.targets[p]
     cdef const float* prediction = row_of(&net.prediction, word)
     cdef const float* history = row_of(&net.history, word)
@@ -73,6 +85,7 @@ cdef inline void fetch_ahead(const Net* net, const Optimiser* opt, Work* work) n
     prefetch_far(row_of(&net.bias, word))
     prefetch_far(opt.offsets + word)
     prefetch_far(opt.locks + word)
+    prefetch_far(opt.decays + word)
     prefetch_far(row_of(&opt.history_squares, word))
     prefetch_far(row_of(&opt.prediction_squares, word))
 
@@ -111,7 +124,7 @@ cdef inline void target_errors(
     for p in range(block.count):
         word = block.targets[p]
         errors[p] = opt.offsets[word] - word_score(
-            net, work.h + p * width, block.hashes + p * net.contexts, word
+            net, work.h + p * width, block.of_targets + p * net.contexts, word, NULL
         )
         if work.wants_loss:
             work.loss += softplus(errors[p])
@@ -133,7 +146,7 @@ cdef inline void noise_errors(
     while first < block.count:
         fetch_ahead(net, opt, work)
         run_scores(
-            net, work.h + first * net.width, block.hashes + first * net.contexts, first_word,
+            net, work.h + first * net.width, block.of_noise + first * net.contexts, first_word,
             work.rows, scores,
         )
         for p in range(TILE):
@@ -172,7 +185,8 @@ cdef inline void learn_noise(
     cdef Py_ssize_t p, n, width = net.width
     cdef float* run = row_of(&net.prediction, first_word)
     cdef float* squares = row_of(&opt.prediction_squares, first_word)
-    cdef float* slots
+    cdef Values values
+    cdef float* bias = row_of(&net.bias, first_word)
     cdef float[LINE] steps
     cdef line errors, bias_gradient = splat(0)
     noise_errors(net, opt, block, first_word, work)
@@ -181,17 +195,17 @@ cdef inline void learn_noise(
     for p in range(block.count):
         errors = load(work.errors + p * LINE)
         bias_gradient = add(bias_gradient, errors)
-        for n in range(net.contexts):
-            slots = feature(net, block.hashes[p * net.contexts + n], first_word)
-            store(slots, muladd(splat(opt.maxent_rate), errors, load(slots)))
+        errors = mul(splat(opt.maxent_rate), errors)
+        for n in range(p * net.contexts, (p + 1) * net.contexts):
+            values = block.of_noise[n]
+            add_packed(values.first, values.stored, values.live, errors)
     for p in range(LINE):
         steps[p] = dot(work.rows + p * width, work.rows + p * width, width)
     for p in range(LINE):
         steps[p] = adagrad_step(squares + p, steps[p], opt.vector_rate)
     for p in range(LINE):
         move_row(run + p * width, 0, steps[p], work.rows + p * width, width)
-    slots = row_of(&net.bias, first_word)
-    store(slots, muladd(load(steps), bias_gradient, load(slots)))
+    store(bias, muladd(load(steps), bias_gradient, load(bias)))
 
 
 cdef inline void learn_targets(
@@ -207,12 +221,12 @@ cdef inline void learn_targets(
     for p in range(block.count):
         word = block.targets[p]
         move_row(
-            row_of(&net.prediction, word), steps[p] * opt.decay, steps[p] * errors[p],
+            row_of(&net.prediction, word), steps[p] * opt.decays[word], steps[p] * errors[p],
             work.h + p * width, width,
         )
         row_of(&net.bias, word)[0] += steps[p] * errors[p]
-        for n in range(net.contexts):
-            feature(net, block.hashes[p * net.contexts + n], word)[0] += opt.maxent_rate * errors[p]
+        for n in range(p * net.contexts, (p + 1) * net.contexts):
+            block.of_targets[n].first[0] += opt.maxent_rate * errors[p] * block.of_targets[n].live
 
 
 cdef inline void scale_gradients(const Net* net, const Work* work, float* gradients) noexcept nogil:
@@ -229,12 +243,32 @@ cdef inline void scale_gradients(const Net* net, const Work* work, float* gradie
             store(gradients + i * net.width + d, gradient)
 
 
+cdef inline void long_context_gradients(
+    const Net* net, const Work* work, const float* start, float* gradients
+) noexcept nogil:
+    """Of the gains, and of the logits of the decays. The sum at the `start` is a constant."""
+    cdef const Stream* stream = work.stream
+    cdef Py_ssize_t d, t, to_dh = work.dh - work.h
+    cdef line decay, kept, running, slope, dh, of_gain, of_decay
+    for d in range(0, net.width, 16):
+        decay, running = decays_at(net, d), load(start + d)
+        slope = of_gain = of_decay = splat(0)  # slope is d running / d decay
+        for t in range(stream.before - 1, stream.steps):
+            kept, dh = splat(stream.keep[t]), load(stream.sums[t] + to_dh + d)
+            slope = mul(kept, muladd(decay, slope, running))
+            running = muladd(mul(decay, kept), running, load(stream.rows[t] + d))
+            of_gain, of_decay = muladd(dh, running, of_gain), muladd(dh, slope, of_decay)
+        slope = mul(decay, sub(splat(1), mul(decay, splat(1 / MAX_DECAY))))  # d decay / d logit
+        store(gradients + d, of_gain)
+        store(gradients + net.width + d, mul(mul(of_decay, load(net.gains + d)), slope))
+
+
 cdef inline void learn_scales(
     const Net* net, const Optimiser* opt, const float* gradients
 ) noexcept nogil:
     cdef Py_ssize_t d
     cdef line gradient, squares
-    for d in range(0, net.window * net.width, 16):
+    for d in range(0, scale_floats(net), 16):
         gradient = load(gradients + d)
         squares = muladd(gradient, gradient, load(opt.scale_squares + d))
         store(opt.scale_squares + d, squares)
@@ -253,11 +287,14 @@ cdef inline void learn_histories(
     cdef float* gradients = work.rows + width  # row -1 takes what falls in the gaps
     cdef float* inputs[MAX_STEPS]
     cdef float* outputs[MAX_STEPS]
+    cdef float[MAX_STEPS] keep
     cdef float[BLOCK + MAX_WINDOW] steps
     for t in range(stream.steps):
         inputs[stream.steps - 1 - t] = stream.sums[t] + (work.dh - work.h)
         outputs[stream.steps - 1 - t] = gradients + stream.tokens[t] * width
-    convolve(net, inputs, outputs, stream.steps)
+        keep[stream.steps - 1 - t] = stream.keep[t]
+    memset(work.spare_sum, 0, width * sizeof(float))
+    convolve(net, inputs, outputs, keep, stream.steps, 0, work.spare_sum)
     for j in range(count):
         steps[j] = dot(gradients + j * width, gradients + j * width, width)
     for j in range(count):
@@ -266,28 +303,37 @@ cdef inline void learn_histories(
         )
     for j in range(count):
         move_row(
-            row_of(&net.history, words[j]), steps[j] * opt.decay, steps[j],
+            row_of(&net.history, words[j]), steps[j] * opt.decays[words[j]], steps[j],
             gradients + j * width, width,
         )
 
 
 cdef void learn_block(
-    const Net* net, const Optimiser* opt, const Block* block, Work* work, float* scale_gradient
+    const Net* net, const Optimiser* opt, Block* block, Work* work, float* scale_gradient
 ) noexcept nogil:
     cdef float[BLOCK] errors
     cdef Py_ssize_t r
     memset(errors, 0, sizeof(errors))
+    if block.known or opens_a_sentence(block.targets):
+        start_long_sum(net, block.targets, block.known, work.stream)
+    memcpy(work.spare_sum, work.stream.long_sum, net.width * sizeof(float))
     sum_histories(net, block.targets, block.count, work.stream, work.h)
     if opt.masks:
         drop_out(work.h, work.masks, block.count, net.width)
     target_errors(net, opt, block, work, errors)
     for r in range(opt.runs):
+        if r:
+            find_runs(net, block.hashes, block.runs[r] * LINE, block.count, block.of_noise)
         learn_noise(net, opt, block, block.runs[r] * LINE, work)
     learn_targets(net, opt, block, work, errors)
     if opt.masks:
         drop_out(work.dh, work.masks, block.count, net.width)
     if scale_gradient:
         scale_gradients(net, work, scale_gradient)
+        if net.gains:
+            long_context_gradients(
+                net, work, work.spare_sum, scale_gradient + net.window * net.width
+            )
     learn_histories(net, opt, block, work)
     if scale_gradient:
         learn_scales(net, opt, scale_gradient)

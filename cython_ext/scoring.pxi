@@ -5,58 +5,72 @@ cdef enum:
     ROWS_AHEAD = 16
 
 
-cdef inline void fetch_words(
-    const Net* net, const int32_t* targets, Py_ssize_t count, const uint64_t* hashes
+cdef inline void fetch_row(const Net* net, const Table* table, Py_ssize_t word) noexcept nogil:
+    cdef Py_ssize_t floats = net.width >> net.is_half
+    prefetch_row(table.homes[0] + word * floats, floats)
+
+
+cdef inline void score_block(
+    const Net* net, const int32_t* targets, Py_ssize_t count, Stream* stream, float* h, float* out
 ) noexcept nogil:
-    cdef Py_ssize_t p, n
+    cdef uint64_t[BLOCK * MAX_CONTEXTS] hashes
+    cdef Values[BLOCK * MAX_CONTEXTS] features
+    cdef Py_ssize_t p, i
+    hash_contexts(net.contexts, targets, count, hashes)
     for p in range(count):
-        for n in range(net.contexts):
-            prefetch(feature(net, hashes[p * net.contexts + n], targets[p]))
+        for i in range(p * net.contexts, (p + 1) * net.contexts):
+            fetch_unit(net, hashes[i], targets[p])
     for p in range(count):
-        prefetch_row(row_of(&net.history, targets[p]), net.width)
-        prefetch_row(row_of(&net.prediction, targets[p]), net.width)
+        fetch_row(net, &net.history, targets[p])
+        fetch_row(net, &net.prediction, targets[p])
+    find_words(net, hashes, targets, count, features)
+    for i in range(count * net.contexts):
+        prefetch(features[i].first)
+    sum_histories(net, targets, count, stream, h)
+    for p in range(count):
+        out[p] = word_score(
+            net, h + p * net.width, features + p * net.contexts, targets[p], stream.widened
+        )
 
 
 def raw_scores(Network network, const int32_t[::1] ids, Py_ssize_t first):
     """s(y) for ids[first:]. The ids before them hold a boundary or a whole history."""
-    cdef Net net = network.net
+    cdef Net* net = &network.net
     scores = np.empty(ids.shape[0] - first, np.float32)
     cdef float[::1] out = scores
-    cdef uint64_t[BLOCK * MAX_CONTEXTS] hashes
-    cdef Py_ssize_t start = first, count, p
+    cdef Py_ssize_t start = first
     cdef Arena arena
     cdef Stream stream
-    open_arena(&arena, (BLOCK + 1) * net.width)
+    open_arena(&arena, (BLOCK + 1) * net.width + stream_floats(net))
+    open_stream(net, &stream, &arena)
     with nogil:
+        start_long_sum(net, &ids[0] + first, first, &stream)
         while start < ids.shape[0]:
-            count = min(<Py_ssize_t>BLOCK, ids.shape[0] - start)
-            hash_contexts(&net, &ids[start], count, hashes)
-            fetch_words(&net, &ids[start], count, hashes)
-            sum_histories(&net, &ids[start], count, &stream, arena.free)
-            for p in range(count):
-                out[start - first + p] = word_score(
-                    &net, arena.free + p * net.width, hashes + p * net.contexts, ids[start + p]
-                )
-            start += count
+            score_block(
+                net, &ids[start], block_size(ids, start), &stream, arena.free, &out[start - first]
+            )
+            start += BLOCK
     free(arena.memory)
     return scores
 
 
 def encode(Network network, const int32_t[::1] ids, Py_ssize_t first):
     """(h, hashes) for the positions of ids[first:]."""
-    cdef Net net = network.net
-    cdef Py_ssize_t start = 0, positions = ids.shape[0] - first
+    cdef Net* net = &network.net
+    cdef Py_ssize_t start = first, positions = ids.shape[0] - first
     cdef float[:, ::1] h = np.zeros((positions + BLOCK, net.width), np.float32)
     cdef uint64_t[::1] hashes = np.zeros(positions * net.contexts + 1, np.uint64)
+    cdef Arena arena
     cdef Stream stream
+    open_arena(&arena, stream_floats(net))
+    open_stream(net, &stream, &arena)
     with nogil:
-        hash_contexts(&net, &ids[first], positions, &hashes[0])
-        while start < positions:
-            sum_histories(
-                &net, &ids[first + start], min(<Py_ssize_t>BLOCK, positions - start), &stream,
-                &h[start, 0],
-            )
+        hash_contexts(net.contexts, &ids[first], positions, &hashes[0])
+        start_long_sum(net, &ids[first], first, &stream)
+        while start < ids.shape[0]:
+            sum_histories(net, &ids[start], block_size(ids, start), &stream, &h[start - first, 0])
             start += BLOCK
+    free(arena.memory)
     return (
         np.asarray(h)[:positions],
         np.asarray(hashes)[:positions * net.contexts].reshape(positions, net.contexts),
@@ -65,15 +79,25 @@ def encode(Network network, const int32_t[::1] ids, Py_ssize_t first):
 
 def word_scores(Network network, const float[::1] h, const uint64_t[::1] hashes):
     """s(y) for every id y, at one position from `encode`."""
-    cdef Net net = network.net
-    cdef const uint64_t* contexts = &hashes[0] if net.contexts else NULL
+    cdef Net* net = &network.net
     scores = np.empty(net.rows, np.float32)
-    cdef float[::1] out = scores
-    cdef Py_ssize_t word
+    cdef float[::1] out = scores, room = np.empty(net.width, np.float32)
+    cdef Values[MAX_CONTEXTS] features
+    cdef const float* row
+    cdef line run
+    cdef Py_ssize_t first_word, word, n
     with nogil:
-        for word in range(net.rows):
-            prefetch_row(row_of(&net.prediction, min(word + ROWS_AHEAD, net.rows - 1)), net.width)
-            out[word] = word_score(&net, &h[0], contexts, word)
+        for first_word in range(0, net.rows, 16):
+            if net.contexts:
+                find_runs(net, &hashes[0], first_word, 1, features)
+            for word in range(first_word, first_word + LINE):
+                fetch_row(net, &net.prediction, min(word + ROWS_AHEAD, net.rows - 1))
+                row = read_rows(net, &net.prediction, word, 1, &room[0])
+                out[word] = dot(&h[0], row, net.width)
+            run = add(load(&out[first_word]), load(row_of(&net.bias, first_word)))
+            for n in range(net.contexts):
+                run = add(run, read_run(net, features[n]))
+            store(&out[first_word], run)
     return scores
 
 
@@ -86,10 +110,15 @@ cdef inline void add_panel(
     cdef line[TILE][PANEL] panel
     cdef line peak, partial
     cdef Py_ssize_t r, p
+    cdef Values[PANEL][TILE * MAX_CONTEXTS] features
     for r in range(runs):
         for p in range(TILE * net.contexts, 2 * TILE * net.contexts):
-            prefetch_far(feature(net, hashes[p], first_word + r * LINE))
-        run_scores(net, h, hashes, first_word + r * LINE, columns + r * LINE * net.width, scores)
+            fetch_unit(net, hashes[p], first_word + r * LINE)
+        find_runs(net, hashes, first_word + r * LINE, TILE, features[r])
+    for r in range(runs):
+        run_scores(
+            net, h, features[r], first_word + r * LINE, columns + r * LINE * net.width, scores
+        )
         for p in range(TILE):
             panel[p][r] = scores[p]
     for p in range(TILE):
@@ -122,9 +151,10 @@ def log_normalisers(Network network, const float[:, ::1] h, const uint64_t[:, ::
     cdef uint64_t[::1] contexts = np.zeros(room * net.contexts + 1, np.uint64)
     np.asarray(contexts)[:positions * net.contexts] = np.ravel(hashes)
     cdef Arena arena
-    open_arena(&arena, (room + PANEL * LINE) * net.width + 2 * room * LINE)
+    open_arena(&arena, (room + (PANEL + 1) * LINE) * net.width + 2 * room * LINE)
     cdef float* padded_h = take(&arena, room * net.width)
     cdef float* columns = take(&arena, PANEL * LINE * net.width)
+    cdef float* widened = take(&arena, LINE * net.width)
     cdef float* peaks = take(&arena, room * LINE)
     cdef float* sums = take(&arena, room * LINE)
     with nogil:
@@ -135,8 +165,8 @@ def log_normalisers(Network network, const float[:, ::1] h, const uint64_t[:, ::
             runs = min(<Py_ssize_t>PANEL, (net.rows - first_word) // LINE)
             for r in range(runs):
                 transpose_run(
-                    row_of(&net.prediction, first_word + r * LINE), net.width,
-                    columns + r * LINE * net.width,
+                    read_rows(&net, &net.prediction, first_word + r * LINE, LINE, widened),
+                    net.width, columns + r * LINE * net.width,
                 )
             p = 0
             while p < positions:

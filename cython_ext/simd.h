@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define LINE 16
 
@@ -145,6 +146,55 @@ INLINE line line_fma(line a, line b, line c) {
 INLINE float line_sum(line x) {
     for (int i = 1; i < REGS; i++) x.r[0] = reg_add(x.r[0], x.r[i]);
     return reg_sum(x.r[0]);
+}
+
+INLINE int count_bits(uint64_t x) {
+#if defined(__POPCNT__) || (defined(_MSC_VER) && defined(__AVX2__))
+    return (int)_mm_popcnt_u64(x);
+#else
+    x -= x >> 1 & 0x5555555555555555u;
+    x = (x & 0x3333333333333333u) + (x >> 2 & 0x3333333333333333u);
+    return (int)(((x + (x >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+#endif
+}
+
+/* Packed values belong, in order, to the lanes whose bits are set in `stored`. Only the lanes that
+ * are `live` too are read or changed. */
+#if defined(__AVX512F__)
+INLINE __mmask16 first_lanes(unsigned mask) { return (__mmask16)((1u << count_bits(mask)) - 1); }
+INLINE line line_unpack(const float *packed, unsigned stored, unsigned live) {
+    reg all = _mm512_maskz_expand_ps((__mmask16)stored, _mm512_maskz_loadu_ps(first_lanes(stored), packed));
+    line y = {{_mm512_maskz_mov_ps((__mmask16)live, all)}};
+    return y;
+}
+INLINE void line_add_packed(float *packed, unsigned stored, unsigned live, line x) {
+    reg steps = _mm512_maskz_compress_ps((__mmask16)stored, _mm512_maskz_mov_ps((__mmask16)live, x.r[0]));
+    __mmask16 lanes = first_lanes(stored);
+    _mm512_mask_storeu_ps(packed, lanes, reg_add(_mm512_maskz_loadu_ps(lanes, packed), steps));
+}
+#else
+#define EACH_LIVE_LANE for (unsigned below; below = (live - 1) & ~live, live; live &= live - 1)
+INLINE line line_unpack(const float *packed, unsigned stored, unsigned live) {
+    float lanes[LINE] = {0};
+    if (!live) return splat(0);
+    EACH_LIVE_LANE lanes[count_bits(below)] = packed[count_bits(stored & below)];
+    return load(lanes);
+}
+INLINE void line_add_packed(float *packed, unsigned stored, unsigned live, line x) {
+    float lanes[LINE];
+    store(lanes, x);
+    EACH_LIVE_LANE packed[count_bits(stored & below)] += lanes[count_bits(below)];
+}
+#endif
+
+/* Finite 16-bit floats as 32-bit ones, in a form that compilers vectorise. */
+INLINE void widen(const uint16_t *halves, ptrdiff_t count, float *floats) {
+    for (ptrdiff_t i = 0; i < count; i++) {
+        uint32_t bits = (uint32_t)(halves[i] & 0x8000) << 16 | (uint32_t)(halves[i] & 0x7FFF) << 13;
+        float small;
+        memcpy(&small, &bits, sizeof small);
+        floats[i] = small * 0x1p112f; /* the difference between the two exponents' biases */
+    }
 }
 
 /* e^x = 2^n * e^f with n = round(x / ln 2), to a relative 4e-6; x is clamped to [-80, 80]. */

@@ -1,6 +1,6 @@
 # The vector primitives of simd.h, and the few row operations that every kernel needs.
 # A row is a whole number of lines, padded with zeros.
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 
 
 cdef extern from "simd.h" nogil:
@@ -24,6 +24,10 @@ cdef extern from "simd.h" nogil:
     line exponential "line_exp"(line x)
     line sigmoid "line_sigmoid"(line x)
     float total "line_sum"(line x)
+    line unpack "line_unpack"(const float* packed, unsigned stored, unsigned live)
+    void add_packed "line_add_packed"(float* packed, unsigned stored, unsigned live, line x)
+    int count_bits(uint64_t x)
+    void widen(const uint16_t* halves, Py_ssize_t count, float* floats)
     void prefetch(const void* p)
     void prefetch_far(const void* p)
     void transpose4(const float* source, Py_ssize_t stride, float* to, Py_ssize_t to_stride)

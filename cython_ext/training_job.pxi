@@ -32,17 +32,18 @@ def learn(
     const int64_t[::1] counts,
     const int32_t[:, ::1] runs,
     *,
+    Py_ssize_t lookback,
     float[::1] history_squares,
     float[::1] prediction_squares,
     float[:, ::1] scale_squares,
     const float[::1] locks,
     const float[::1] offsets,
+    const float[::1] decays,
     const float[::1] masks,
     float maxent_rate,
     float noise_weight,
     float vector_rate,
     float scale_rate,
-    float decay,
     float[:, ::1] copies,
     Py_ssize_t merge_period,
     uint64_t seed,
@@ -50,17 +51,20 @@ def learn(
 ):
     """Train on blocks: block b predicts counts[b] ids from starts[b], against the noise runs[b].
 
-    `masks` holds MASK_CHOICES + width dropout factors, or is None. `copies` is this thread's room
-    for its own rows: floats_per_own_row for each, zeroed at first. The commonest of them merge
-    every `merge_period` blocks. Returns the loss, if wanted.
+    Each follows `lookback` ids of its history. One that starts where the last ended takes over
+    its long sum. `decays` has the weight decay of each row. `masks` holds MASK_CHOICES + width
+    dropout factors, or is None. `copies` is this thread's room for its own rows, zeroed at first.
+    The commonest of them merge every `merge_period` blocks. Returns the loss, if wanted.
     """
     cdef Net net = network.net
+    if net.is_half:
+        raise ValueError("weights in half precision cannot be trained")
     cdef Optimiser opt
     opt.history_squares = shared_table(&history_squares[0], 1)
     opt.prediction_squares = shared_table(&prediction_squares[0], 1)
     opt.scale_squares, opt.locks, opt.offsets = &scale_squares[0, 0], &locks[0], &offsets[0]
     opt.masks = NULL if masks is None else <float*>&masks[0]
-    opt.noise_weight, opt.runs, opt.decay = noise_weight, runs.shape[1], decay
+    opt.noise_weight, opt.runs, opt.decays = noise_weight, runs.shape[1], &decays[0]
     opt.vector_rate, opt.scale_rate, opt.maxent_rate = vector_rate, scale_rate, maxent_rate
     cdef Py_ssize_t b, p, blocks = starts.shape[0]
 
@@ -74,36 +78,48 @@ def learn(
         for p in range(TABLES):
             own_first_rows(tables[p], copies.shape[0], &arena)
 
-    cdef Py_ssize_t block_floats = (BLOCK + 1) * net.width, scale_floats = net.window * net.width
-    open_arena(&arena, 3 * block_floats + 2 * scale_floats + BLOCK * LINE)
+    cdef Py_ssize_t block_floats = (BLOCK + 1) * net.width
+    open_arena(
+        &arena,
+        3 * block_floats + 2 * scale_floats(&net) + BLOCK * LINE + 2 * net.width
+        + stream_floats(&net),
+    )
     cdef Stream stream
     cdef Work work
     work.h, work.dh = take(&arena, block_floats), take(&arena, block_floats)
-    work.rows = take(&arena, block_floats + scale_floats)
-    work.errors, work.stream = take(&arena, BLOCK * LINE), &stream
-    work.wants_loss, work.loss = wants_loss, 0
-    cdef float* scale_gradient = take(&arena, scale_floats)
-    cdef Block[2] plans
+    work.rows = take(&arena, block_floats + scale_floats(&net))
+    work.errors, work.spare_sum = take(&arena, BLOCK * LINE), take(&arena, net.width)
+    work.stream, work.wants_loss, work.loss = &stream, wants_loss, 0
+    net.zeros = take(&arena, net.width)  # our own, as updates of absent features add 0 to them
+    open_stream(&net, &stream, &arena)
+    cdef float* scale_gradient = take(&arena, scale_floats(&net))
+    cdef Block[3] plans
+    cdef Block* block
     memset(plans, 0, sizeof(plans))
 
     cdef unsigned mode = flush_denormals()
     with nogil:
         merge_tables(tables, net.rows)
-        for b in range(-1, blocks):
-            if b + 1 < blocks:
-                plan_block(
-                    &net, &ids[starts[b + 1]], counts[b + 1], &runs[b + 1, 0], &plans[(b + 1) & 1]
-                )
-                work.ahead, work.fetched = &plans[(b + 1) & 1], 0
-            if b < 0:
+        for b in range(blocks + 2):
+            if b < blocks:
+                block = &plans[b % 3]
+                block.targets, block.count, block.runs = &ids[starts[b]], counts[b], &runs[b, 0]
+                block.known = 0 if b and starts[b] == starts[b - 1] + counts[b - 1] else lookback
+                hash_contexts(net.contexts, block.targets, block.count, block.hashes)
+                work.after_next = block
+            if 0 < b <= blocks:
+                find_features(&net, &plans[(b - 1) % 3])
+                work.ahead, work.fetched = &plans[(b - 1) % 3], 0
+            if b < 2:
                 continue
             if opt.masks:
                 for p in range(BLOCK):
-                    work.masks[p] = opt.masks + mix(seed + starts[b] + p) % MASK_PLACES
+                    work.masks[p] = opt.masks + mix(seed + starts[b - 2] + p) % MASK_PLACES
             learn_block(
-                &net, &opt, &plans[b & 1], &work, NULL if b % SCALE_PERIOD else scale_gradient
+                &net, &opt, &plans[(b - 2) % 3], &work,
+                NULL if (b - 2) % SCALE_PERIOD else scale_gradient,
             )
-            merge_tables(tables, rows_due(b + 1, merge_period))
+            merge_tables(tables, rows_due(b - 1, merge_period))
         merge_tables(tables, net.rows)
     restore_denormals(mode)
     free(arena.memory)

@@ -18,7 +18,7 @@ def planted(sentences, seed=0):
 
 
 def tables_of(model):
-    return model._state.weights.to_arrays("", slim=False)
+    return model._state.weights.to_arrays("", slim=False) | {"window": np.array(model.window)}
 
 
 def assert_same_weights(model, other):

@@ -1,10 +1,11 @@
 """The language model in plain float64 NumPy, one position at a time."""
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import expit, logsumexp
 
-TABLES = ("history", "prediction", "bias", "scales", "maxent")
+TABLES = ("history", "prediction", "bias", "scales", "ngram_values")
 MASK = 2**64 - 1
+MAX_DECAY = 0.98
 
 
 def mix(x):
@@ -23,16 +24,32 @@ def context_hashes(history, order):
     digest = 0
     for n in range(order - 1):
         digest = mix((digest + 0x9E3779B97F4A7C15 + history[min(n, len(history) - 1)]) & MASK)
-        yield digest * 16 & MASK
+        yield digest
+
+
+def slots_in_use(tables):
+    """A flag for each slot. Each row of the index has a count, and then twelve bytes of flags."""
+    flags = np.unpackbits(
+        np.ascontiguousarray(tables["ngram_index"][:, 1:]).view(np.uint8), bitorder="little"
+    )
+    return flags[: tables["ngram_slots"][0]].astype(bool)
 
 
 def all_scores(tables, order, ids, position, mask=1):
-    history, prediction, bias, scales, maxent = (tables[n].astype(np.float64) for n in TABLES)
-    words = history_of(ids, position)
-    h = mask * sum(scale * history[word] for scale, word in zip(scales, words, strict=False))
-    scores = prediction @ h + bias
+    history, prediction, bias, scales, values = (tables[n].astype(np.float64) for n in TABLES)
+    words, window = history_of(ids, position), tables["window"]
+    h = sum(scale * history[word] for scale, word in zip(scales[:window], words, strict=False))
+    if len(scales) > window:
+        decays = MAX_DECAY * expit(scales[-1])
+        h = h + scales[window] * sum(decays**i * history[word] for i, word in enumerate(words))
+    scores = prediction @ (mask * h) + bias
+    in_use = slots_in_use(tables)
+    table, live = np.zeros(len(in_use)), np.ones(len(bias), bool)
+    table[in_use] = values
     for context in context_hashes(words, order):
-        scores += maxent[(context % len(maxent) + np.arange(len(bias))) % len(maxent)]
+        slots = (context * 16 % len(table) + np.arange(len(bias))) % len(table)
+        live &= in_use[slots]
+        scores += live * table[slots]
     return scores
 
 

@@ -27,15 +27,37 @@ def pair_dots(table: Floats, first: Ids, second: Ids) -> Floats: ...
 BLOCK_SIZE: int
 MASK_CHOICES: int
 
+LONG_HORIZON: int
+LONG_MAX_DECAY: float
+
+Index = NDArray[np.uint32]
+
+def mark_repeats(
+    index: Index, slot_count: int, seen: NDArray[np.uint64], ids: Ids, first: int, contexts: int
+) -> None: ...
+def counts_fit(index: Index, values: int) -> bool: ...
+def count_slots(index: Index) -> int: ...
+def carry_over(
+    old_index: Index,
+    old_count: int,
+    old_values: Floats,
+    index: Index,
+    slot_count: int,
+    values: Floats,
+) -> None: ...
+
 class Network:
     def __init__(
         self,
-        history: Floats,
-        prediction: Floats,
+        history: NDArray[np.floating],
+        prediction: NDArray[np.floating],
         bias: Floats,
         scales: Floats,
-        maxent: Floats,
+        index: Index,
+        slot_count: int,
+        values: NDArray[np.floating],
         size: int,
+        window: int,
         maxent_order: int,
     ) -> None: ...
 
@@ -57,7 +79,8 @@ def learn(
     noise_weight: float,
     vector_rate: float,
     scale_rate: float,
-    decay: float,
+    decays: Floats,
+    lookback: int,
     copies: Floats,
     merge_period: int,
     seed: int,

@@ -51,7 +51,7 @@ class Archive:
     facts: dict[str, Any]
     arrays: dict[str, NDArray[Any]]
     path: PathLike = ""
-    unverified: dict[str, int] = field(default_factory=dict)  # the checksums still to compare
+    unverified: dict[str, tuple[NDArray[Any], int]] = field(default_factory=dict)  # with checksums
 
     def fact(self, name: str, *kinds: type | None) -> Any:
         found = self.facts.get(name, ...)
@@ -75,9 +75,9 @@ class Archive:
 
     def verify(self, prefix: str = "") -> None:
         """Compare the checksums that a mapped load left out, of the arrays named so."""
-        for name, checksum in list(self.unverified.items()):
+        for name, (array, checksum) in list(self.unverified.items()):
             if name.startswith(prefix):
-                if _checksum(self.arrays[name]) != checksum:
+                if _checksum(array) != checksum:
                     raise ValueError(f"{self.path} is damaged: the checksum of {name} is wrong")
                 self.unverified.pop(name, None)
 
@@ -137,10 +137,12 @@ def read_archive(
             header.pop("__metadata__")
             arrays = _read_arrays(stream, header, mapping)
         require(arrays.keys() == contents["checksums"].keys(), "an array is missing")
-        archive = Archive(version, contents["facts"], arrays, path, contents["checksums"])
+        archive = Archive(version, contents["facts"], arrays, path)
         for name, array in arrays.items():
-            if mapping != "r" or array.nbytes <= _LARGEST_CHECKED_WHEN_MAPPED:
-                require(_checksum(array) == archive.unverified.pop(name), f"{name} has changed")
+            if mapping == "r" and array.nbytes > _LARGEST_CHECKED_WHEN_MAPPED:
+                archive.unverified[name] = array, contents["checksums"][name]
+            else:
+                require(_checksum(array) == contents["checksums"][name], f"{name} has changed")
         yield archive
     except Damage as error:
         raise ValueError(f"{path} is damaged: {error}") from error

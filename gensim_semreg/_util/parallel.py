@@ -1,17 +1,20 @@
 """The only thread pool."""
 
+import math
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from .checks import whole_number
+from .memory import control_group_limits
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -27,8 +30,15 @@ def worker_count(workers: int | None) -> int:
     """The checked argument; None means one for each usable core, up to 8."""
     if workers is not None:
         return whole_number("workers", workers, 1, MAX_WORKERS)
+    return min(usable_cores(), _MAX_DEFAULT_WORKERS)
+
+
+@cache
+def usable_cores() -> int:
+    """Within this process's affinity and its container's quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MAX_DEFAULT_WORKERS)
+    quotas = [math.ceil(limit[0] / limit[1]) for limit in control_group_limits("cpu.max")]
+    return min([cores or 1, *quotas])
 
 
 @contextmanager

@@ -28,6 +28,7 @@ MODEL: Keywords = {
     "alpha": (float, "first learning rate"),
     "min_alpha": (float, "last learning rate"),
     "sample": (float, "threshold for skipping frequent words"),
+    "long_context": (bool, "add a decaying sum over the sentence so far to the window"),
     "maxent_order": (int, "longest hashed n-gram feature; 0 for none"),
     "maxent_size": (int, "entries in the n-gram hash table"),
     "maxent_rate": (float, "scales the n-gram features' learning rate"),

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from gensim.models.callbacks import CallbackAny2Vec
@@ -19,12 +19,13 @@ from ..patterns import PatternFeatures
 from ..semantics import Regulariser
 from . import storage
 from .building import adopt_starting_vectors
+from .ngrams import slots_for
 from .noise import Noise
 from .publishing import publish, regulariser_of
 from .run import Epoch, Run
 from .scoring import Scorer, calibrate
 from .settings import Settings
-from .state import State
+from .state import LanguageModel, State
 from .training import Trainer
 
 
@@ -79,6 +80,12 @@ def start_run(
             state.features = None if state.patterns is None else PatternFeatures(state.patterns)
         if state.features is not None:
             state.features.count(spool, state.vocabulary, settings.workers)
+        vocabulary, weights = state.trainable()
+        slots = slots_for(settings, int(vocabulary.counts.sum()))
+        ngrams = weights.ngrams.with_repeats(
+            spool, vocabulary.numbering(spool.counts), slots, settings
+        )
+        state.language_model = LanguageModel(vocabulary, replace(weights, ngrams=ngrams))
         state.settings, state.run = settings, run
         state.tallies.running_training_loss = 0.0
         state.tallies.train_count += 1
@@ -101,7 +108,7 @@ def _finish_run(
     while run.epochs_done < settings.epochs and not run.is_out_of_patience:
         watchers.tell("on_epoch_begin")
         if watchers.callbacks or not epochs:  # only then can a user have touched wv
-            trainer = _trainer(state, settings, spool, numbering, regulariser)
+            trainer = _trainer(state, run, settings, spool, numbering, regulariser)
         words, epochs = words + _train_epoch(state, run, trainer, watchers.report_delay), epochs + 1
         if watchers.checkpoint is not None:
             storage.save(state, watchers.checkpoint)
@@ -122,7 +129,12 @@ def _finish_run(
 
 
 def _trainer(
-    state: State, settings: Settings, spool: Spool, numbering: Ids, regulariser: Regulariser | None
+    state: State,
+    run: Run,
+    settings: Settings,
+    spool: Spool,
+    numbering: Ids,
+    regulariser: Regulariser | None,
 ) -> Trainer:
     adopt_starting_vectors(state)
     vocabulary, weights = state.trainable()
@@ -134,7 +146,11 @@ def _trainer(
             regulariser.pull(weights.history[word_ids], locks[word_ids], share, rate, seed)
 
     noise = Noise(vocabulary.counts, settings)
-    return Trainer(weights, spool, numbering, noise, settings, locks, pull)
+    earlier = sum(epoch.words for epoch in state.history[: len(state.history) - run.epochs_done])
+    passes = (earlier + settings.epochs * spool.size) / max(vocabulary.counts.sum(), spool.size)
+    return Trainer(
+        weights, spool, numbering, noise, settings, locks, vocabulary.counts, passes, pull
+    )
 
 
 def _train_epoch(state: State, run: Run, trainer: Trainer, report_delay: float) -> int:

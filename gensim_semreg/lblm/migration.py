@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from .._util.archive import Archive
+from .._util.archive import Archive, require
+from .ngrams import Ngrams, full_index
 from .published import fingerprints_of
 
 # A setting that is added here needs no new format. Its value gives the behaviour of a file
 # that was saved before there was such a setting.
-_ADDED_SETTINGS: dict[str, Any] = {}
+_ADDED_SETTINGS: dict[str, Any] = {"long_context": False}
 
 
 def migrated(archive: Archive) -> Archive:
@@ -47,5 +48,13 @@ def _from_format_1(old: Archive) -> Archive:
         "thesaurus.form": np.zeros((0, 2), np.int32),
         "thesaurus.definition": np.zeros((0, 2), np.int32),
     }
+    # Format 1 has a value for every slot, and a slim model has nothing in full precision.
+    for prefix in "", "best.":
+        if (values := old.arrays.get(prefix + "maxent")) is not None:
+            slots = values.size
+            require(slots <= 2**31, "its hash table has over 2^31 entries")
+            arrays |= Ngrams(slots, full_index(slots), values).to_arrays(prefix, values.dtype)
+    for name in old.arrays.keys() & {"bias", "scales"}:
+        arrays[name] = old.arrays[name].astype(np.float32, copy=False)
     old.verify("wv.fingerprints")
     return replace(old, version=2, facts=old.facts | facts, arrays=old.arrays | arrays)

@@ -33,7 +33,7 @@ from .queries import Context
 from .run import Epoch
 from .settings import DEFAULT_ALPHA, WITHOUT_MEANING, Settings, refuse_meaningless
 from .state import State, Tallies
-from .weights import memory_needs, table_slots
+from .weights import memory_needs
 
 _GENSIM_SAVE_OPTIONS = {"separately", "sep_limit", "ignore", "pickle_protocol"}
 _SHAPES_WV = {"blend_vectors", *(field.name for field in fields(SemanticSettings))}
@@ -62,8 +62,9 @@ class SemRegLBLM(Word2Vec):
     thesaurus: "wordnet", a path or a `Thesaurus`.
     semantic_weight, keep_thesaurus_words and the like: see `SemanticSettings`.
     patterns: "english", "auto" or a list such as ["X and Y"], for symmetric-pattern features.
+    long_context: adds a learned, decaying sum over the sentence so far to the window.
     maxent_order: the longest hashed n-gram feature; 0 turns the features off.
-    maxent_size: entries in their hash table, rounded up to a power of two; by default it
+    maxent_size: slots in their hash table, rounded up to a power of two; by default it
         follows the corpus size.
     maxent_rate: scales their learning rate.
     dropout, weight_decay: guard against overfitting in many epochs on a small corpus.
@@ -117,6 +118,7 @@ class SemRegLBLM(Word2Vec):
         semantic_spreading: bool = SemanticSettings.semantic_spreading,
         keep_thesaurus_words: bool = SemanticSettings.keep_thesaurus_words,
         patterns: PatternChoice | None = None,
+        long_context: bool = True,
         maxent_order: int = 3,
         maxent_size: int | None = None,
         maxent_rate: float = 1.0,
@@ -141,6 +143,7 @@ class SemRegLBLM(Word2Vec):
             max_final_vocab=max_final_vocab, maxent_order=maxent_order, maxent_size=maxent_size,
             maxent_rate=maxent_rate, dropout=dropout, weight_decay=weight_decay,
             blend_vectors=blend_vectors, encoding=encoding, prose=prose, comment=comment,
+            long_context=long_context,
         )  # fmt: skip
         semantics = SemanticSettings(
             semantic_weight, semantic_coupling, semantic_margin, semantic_repulsion,
@@ -322,10 +325,9 @@ class SemRegLBLM(Word2Vec):
         """The bytes that each part of the model needs, and their "total"."""
         state = self._state
         ids = FIRST_WORD + (vocab_size or len(state.vocabulary.words))
-        slots = (
-            len(state.weights.maxent) if state.language_model else table_slots(state.settings, 0)
+        needs = (report or {}) | memory_needs(
+            state.settings, ids, int(state.vocabulary.counts.sum())
         )
-        needs = (report or {}) | memory_needs(state.settings, ids, slots)
         return needs | {"total": sum(needs.values())}
 
     def start_from(self, vectors: KeyedVectors) -> list[str]:
@@ -405,7 +407,7 @@ class SemRegLBLM(Word2Vec):
     ) -> None:
         """Write one file, which replaces an old one only when it is whole.
 
-        A `slim` file is about half the size, and cannot be trained on. gensim's options for
+        A `slim` file is smaller, and cannot be trained on. gensim's options for
         splitting and pickling are accepted and have no effect.
         """
         if unknown := kwargs.keys() - _GENSIM_SAVE_OPTIONS:

@@ -8,6 +8,7 @@ from .._util.arrays import LINE, Counts, Floats, Ids, whole_lines
 from ..corpus import FIRST_WORD
 from .settings import Settings
 
+_NOISE_EMPHASIS = 2  # each noise word counts this often, which brings NCE nearer to the likelihood
 _RAREST_RUN = 1e-30
 
 
@@ -20,9 +21,11 @@ class Noise:
         chances = np.pad(masses, padding).reshape(-1, LINE).sum(axis=1) / masses.sum()
         self._cumulative = np.cumsum(chances)[:-1]
         self.runs_per_block = math.ceil(settings.negative / LINE)
-        self.weight = settings.negative / (LINE * self.runs_per_block)
+        self.weight = _NOISE_EMPHASIS * settings.negative / (LINE * self.runs_per_block)
         self.survival = None  # by id, the chance that subsampling keeps a token
-        expected = np.repeat(settings.negative * np.maximum(chances, _RAREST_RUN) / LINE, LINE)
+        expected = np.repeat(
+            _NOISE_EMPHASIS * settings.negative * np.maximum(chances, _RAREST_RUN) / LINE, LINE
+        )
         if settings.sample:
             of_words = survival_chances(counts[FIRST_WORD:], settings.sample)
             self.survival = np.concatenate([np.ones(FIRST_WORD, np.float32), of_words])

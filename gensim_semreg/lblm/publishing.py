@@ -61,4 +61,6 @@ def history_vectors(state: State) -> Floats:
 
 def prediction_vectors(state: State) -> Floats:
     vocabulary, weights = state.built
-    return weights.prediction[FIRST_WORD : vocabulary.size, : weights.size]
+    return weights.prediction[FIRST_WORD : vocabulary.size, : weights.size].astype(
+        np.float32, copy=False
+    )

@@ -11,6 +11,7 @@ from .._util.parallel import worker_count
 from ..corpus.prose import Prose
 
 DEFAULT_ALPHA = 0.025
+DEFAULT_EPOCHS = 5
 MAX_ALPHA = 0.25
 
 _WHOLE_NUMBERS = {
@@ -36,7 +37,7 @@ _REAL_NUMBERS = {
     "weight_decay": (0, 1),
     "maxent_rate": (0, 4),
 }
-_SWITCHES = ("sorted_vocab", "compute_loss", "blend_vectors")
+_SWITCHES = ("sorted_vocab", "compute_loss", "blend_vectors", "long_context")
 
 # gensim's arguments that have no meaning here: the default, which is let pass, and the reason.
 WITHOUT_MEANING = {
@@ -75,6 +76,7 @@ class Settings:
     dropout: float
     weight_decay: float
     blend_vectors: bool
+    long_context: bool
     encoding: str
     prose: bool | str
     comment: Any

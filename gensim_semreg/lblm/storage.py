@@ -51,7 +51,10 @@ def save(state: State, path: PathLike | IO[bytes], slim: bool = False) -> None:
     arrays["words"], arrays["counts"] = pack_words(vocabulary.words), vocabulary.counts
     if state.language_model is not None:
         arrays |= state.weights.to_arrays("", slim)
-    for part in (state.thesaurus,) if slim else (state.thesaurus, run, features):
+    thesaurus = state.thesaurus
+    if slim and thesaurus is not None:  # no other word can be added to a slim model
+        thesaurus = thesaurus.within(state.published.wv)
+    for part in (thesaurus,) if slim else (thesaurus, run, features):
         arrays |= {} if part is None else part.to_arrays()
     if state.raw_vocab is not None and not slim:
         arrays["raw.words"] = pack_words(list(state.raw_vocab))

@@ -1,25 +1,31 @@
 """One pass over the spooled corpus, as shuffled jobs for the training kernel."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from .._native import kernels
 from .._util.arrays import LINE, Counts, Floats, Ids, aligned_zeros
-from .._util.parallel import mapping
+from .._util.parallel import mapping, usable_cores
 from .._util.progress import progress
 from ..corpus import FIRST_WORD, Spool
 from .noise import Noise
-from .settings import DEFAULT_ALPHA, Settings
+from .settings import DEFAULT_ALPHA, DEFAULT_EPOCHS, Settings
 from .weights import Weights
 
 # Learning rates at the default alpha.
-_VECTOR_RATE = 1.0
+_VECTOR_RATE = 1.6
 _SCALE_RATE = 0.1
-_MAXENT_RATE = 0.2
+_MAXENT_RATE = 0.28
+_RARE_COUNT = 200  # a word that is seen so often has twice the plain weight decay
+_UNDECAYED_SHARE = 0.003  # of the text: commoner words need none
+_FEATURE_DECAY = 0.3  # in an epoch, for each unit of effort beyond the usual
+_BLOCKS_IN_A_SEGMENT = 8
 _WARM_UP = 0.03  # the share of a run in which rates rise: AdaGrad's first steps overshoot
 
 _WORK_PER_JOB = 1 << 24  # positions x floats in a row x noise runs: about 20 ms
@@ -40,6 +46,7 @@ class Outcome(NamedTuple):
 class _Job(NamedTuple):
     key: tuple[int, ...]  # seeds everything random in the job
     starts: Counts
+    before: int  # positions in the epoch's earlier jobs
     positions: int
     run_done: float
 
@@ -52,13 +59,15 @@ class Trainer:
     noise: Noise
     settings: Settings
     locks: Floats
+    counts: Counts  # of each id
+    passes: float  # over the text, by the end of this run
     after_job: AfterJob
     _spare_copies: list[Floats] = field(default_factory=list)
 
     def train_epoch(self, run_number: int, epoch: int, report_delay: float) -> Outcome:
         words, loss = 0, 0.0
         with (
-            mapping(self._learn, self._jobs(run_number, epoch), self.settings.workers) as outcomes,
+            mapping(self._learn, self._jobs(run_number, epoch), self._threads) as outcomes,
             progress(f"EPOCH {epoch}", self.spool.size, report_delay=report_delay) as advance,
         ):
             for positions, outcome in outcomes:
@@ -68,6 +77,33 @@ class Trainer:
 
     def alpha_at(self, run_done: float) -> float:
         return self.settings.alpha + (self.settings.min_alpha - self.settings.alpha) * run_done
+
+    @cached_property
+    def _decays(self) -> Floats:
+        """Of each row at each use. Rare words overfit, and have the most.
+
+        The commonest have next to none, or the n-gram features would take over all that they know.
+        """
+        counts = np.pad(self.counts, (0, len(self.locks) - len(self.counts))).clip(1)
+        rarity = 1 + _RARE_COUNT / counts
+        fading = 1 + (counts / counts.sum() / _UNDECAYED_SHARE) ** 2
+        return (self.settings.weight_decay * self._effort * rarity / fading).astype(np.float32)
+
+    @property
+    def _effort(self) -> float:
+        """How much further than usual the weights can stray, so that the priors must hold them."""
+        return math.sqrt(max(self.passes / DEFAULT_EPOCHS, 1))
+
+    @property
+    def _boldness(self) -> float:
+        """The rate for a unit of alpha. It stays below twice the default, or steps diverge."""
+        asked = max(self.settings.alpha, self.settings.min_alpha) / DEFAULT_ALPHA
+        return min(2 / (1 + asked), 1) / DEFAULT_ALPHA
+
+    @cached_property
+    def _threads(self) -> int:
+        """A thread that has waited for a core goes on with stale weights, which does harm."""
+        return min(self.settings.workers, usable_cores(), self.spool.size // _SHORTEST_STRETCH + 1)
 
     @property
     def _job_size(self) -> int:
@@ -92,7 +128,7 @@ class Trainer:
             chosen = starts[first : first + per_job]
             positions = int((np.minimum(chosen + stretch, size) - np.maximum(chosen, 0)).sum())
             run_done = (epoch + (done + positions / 2) / size) / self.settings.epochs
-            yield _Job((*key, first + 1), chosen, positions, run_done)
+            yield _Job((*key, first + 1), chosen, done, positions, run_done)
             done += positions
 
     def _learn(self, job: _Job) -> tuple[int, Outcome]:
@@ -100,7 +136,7 @@ class Trainer:
         rng = np.random.default_rng(job.key)
         stretches = [self._read(start, rng) for start in job.starts.tolist()]
         starts, counts = _shuffled_blocks(stretches, weights.lookback, rng)
-        rate = self.alpha_at(job.run_done) / DEFAULT_ALPHA * min(job.run_done / _WARM_UP, 1)
+        rate = self.alpha_at(job.run_done) * self._boldness * min(job.run_done / _WARM_UP, 1)
         seed = int(rng.integers(1 << 62))
         copies = self._take_copies()
         loss = kernels.learn(
@@ -119,16 +155,26 @@ class Trainer:
             noise_weight=self.noise.weight,
             vector_rate=rate * _VECTOR_RATE,
             scale_rate=rate * _SCALE_RATE,
-            decay=settings.weight_decay,
+            decays=self._decays,
+            lookback=weights.lookback,
             copies=copies,
-            merge_period=max(_BLOCKS_BETWEEN_MERGES // settings.workers, 1),
+            merge_period=max(_BLOCKS_BETWEEN_MERGES // self._threads, 1),
             seed=seed,
             wants_loss=settings.compute_loss,
         )
         self._spare_copies.append(copies)
+        self._decay_features(job, rate)
         self.after_job(job.positions / self.spool.size / settings.epochs, 1 - job.run_done, seed)
         words = sum(np.count_nonzero(ids[weights.lookback :] >= FIRST_WORD) for ids in stretches)
         return job.positions, Outcome(int(words), loss)
+
+    def _decay_features(self, job: _Job, rate: float) -> None:
+        """Once an epoch: each job sees to its share of them."""
+        if self._effort > 1:
+            values, ends = self.weights.ngrams.values, (job.before, job.before + job.positions)
+            first, last = (len(values) * position // self.spool.size for position in ends)
+            step = rate * self.settings.maxent_rate * _MAXENT_RATE
+            values[first:last] *= math.exp(-step * _FEATURE_DECAY * (self._effort - 1))
 
     def _take_copies(self) -> Floats:
         """Room for a thread's own rows. Jobs pass it on, as fresh memory is slow to touch."""
@@ -137,7 +183,7 @@ class Trainer:
         rows, width = self.weights.history.shape
         own_rows = min(rows, self._job_size // _POSITIONS_PER_OWN_ROW) // LINE * LINE
         return aligned_zeros(
-            (own_rows if self.settings.workers > 1 else 0, kernels.floats_per_own_row(width))
+            (own_rows if self._threads > 1 else 0, kernels.floats_per_own_row(width))
         )
 
     def _read(self, start: int, rng: np.random.Generator) -> Ids:
@@ -163,7 +209,11 @@ def _shuffled_blocks(
     ]
     starts = np.concatenate(each)
     counts = np.minimum(np.repeat(ends, [len(s) for s in each]) - starts, kernels.BLOCK_SIZE)
-    order = rng.permutation(len(starts))
+    # Blocks move in segments, in which each takes over the long context from the one before.
+    segments = np.arange(len(starts)) // _BLOCKS_IN_A_SEGMENT
+    order = np.argsort(
+        rng.permutation(len(starts) // _BLOCKS_IN_A_SEGMENT + 1)[segments], kind="stable"
+    )
     return starts[order], counts[order]
 
 

@@ -1,26 +1,29 @@
 """The model's parameters, in the padded tables that kernels work on."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import logit
 
 from .._native import kernels
 from .._util.archive import Archive, require
-from .._util.arrays import LINE, Counts, Floats, aligned_zeros, whole_lines
+from .._util.arrays import Counts, Floats, aligned_zeros, whole_lines
 from .._util.memory import check_fits
-from .._util.parallel import run_all
+from . import ngrams
+from .ngrams import Ngrams
 from .settings import Settings
 
 PADDING_BIAS = -1e4  # gives the ids that only fill the last run no probability
 _START_LENGTH = 0.3
-_AUTOMATIC_SLOTS = (1 << 10, 1 << 28)
-_SLOTS_PER_JOB = 1 << 22
-_PARAMETERS = ("history", "prediction", "bias", "scales", "maxent")
+_START_GAIN = 0.2
+_START_DECAYS = (0.75, 0.96)  # from the first dimension to the last
+_WIDE = ("history", "prediction")  # in half precision in a slim model
 _SQUARES = ("history_squares", "prediction_squares", "scale_squares")
+_TABLES = (*_WIDE, "bias", "scales", *_SQUARES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,70 +31,85 @@ class Weights:
     """Rows are by id. The squares are AdaGrad's sums, and empty in a slim model."""
 
     size: int
+    window: int
     maxent_order: int
-    history: Floats
-    prediction: Floats
+    ngrams: Ngrams
+    history: NDArray[Any]
+    prediction: NDArray[Any]
     bias: Floats
-    scales: Floats
-    maxent: Floats
+    scales: Floats  # the window's; then the long context's gains, and the logits of its decays
     history_squares: Floats
     prediction_squares: Floats
     scale_squares: Floats
 
     @classmethod
     def without_words(cls, settings: Settings) -> "Weights":
-        width = whole_lines(settings.vector_size)
-        scales = aligned_zeros((settings.window, width))
-        scales[:, : settings.vector_size] = 1 / np.arange(1, settings.window + 1)[:, None]
+        size, window, width = (
+            settings.vector_size,
+            settings.window,
+            whole_lines(settings.vector_size),
+        )
+        scales = aligned_zeros((window + 2 * settings.long_context, width))
+        scales[:window, :size] = 1 / np.arange(1, window + 1)[:, None]
+        if settings.long_context:
+            scales[window, :size] = _START_GAIN
+            scales[-1, :size] = logit(np.linspace(*_START_DECAYS, size) / kernels.LONG_MAX_DECAY)
         rows, numbers = aligned_zeros((0, width)), aligned_zeros((0,))
         return cls(
-            settings.vector_size, settings.maxent_order, rows, rows, numbers, scales,
-            aligned_zeros((LINE,)), numbers, numbers, np.ones_like(scales),
+            size, window, settings.maxent_order, Ngrams.none(), rows, rows, numbers, scales,
+            numbers, numbers, np.ones_like(scales),
         )  # fmt: skip
 
     @classmethod
     def from_archive(cls, archive: Archive, prefix: str, ids: int, settings: Settings) -> "Weights":
-        if prefix + _SQUARES[0] not in archive.arrays:
-            archive.verify()  # a slim model's tables are unpacked
         rows, width = whole_lines(ids), whole_lines(settings.vector_size)
-        scales = (settings.window, width)
-        shapes = [(rows, width), (rows, width), (rows,), scales, (None,)]
-        if prefix + _SQUARES[0] in archive.arrays:
-            named = zip(_PARAMETERS + _SQUARES, [*shapes, (rows,), (rows,), scales], strict=True)
-            tables = [archive.array(prefix + name, np.float32, *shape) for name, shape in named]
-        else:
-            named = zip(_PARAMETERS, shapes, strict=True)
-            tables = [_copied(archive.array(prefix + n, np.float16, *shape)) for n, shape in named]
-            tables += [aligned_zeros((0,))] * len(_SQUARES)
-        weights = cls(settings.vector_size, settings.maxent_order, *tables)
-        squares, slots = tables[len(_PARAMETERS) :], len(weights.maxent)
+        scales = (settings.window + 2 * settings.long_context, width)
+        is_slim = prefix + _SQUARES[0] not in archive.arrays
+        dtype = np.float16 if is_slim else np.float32
+        squares = [
+            aligned_zeros((0,)) if is_slim else archive.array(prefix + name, np.float32, *shape)
+            for name, shape in zip(_SQUARES, [(rows,), (rows,), scales], strict=True)
+        ]
         require(all(np.all(sums >= 1) for sums in squares), "its sums of squares are too low")
-        require(slots >= LINE and slots.bit_count() == 1, "its hash table has the wrong size")
-        return weights
+        return cls(
+            settings.vector_size, settings.window, settings.maxent_order,
+            Ngrams.from_archive(archive, prefix, dtype),
+            archive.array(prefix + "history", dtype, rows, width),
+            archive.array(prefix + "prediction", dtype, rows, width),
+            archive.array(prefix + "bias", np.float32, rows),
+            archive.array(prefix + "scales", np.float32, *scales),
+            *squares,
+        )  # fmt: skip
 
     def to_arrays(self, prefix: str, slim: bool) -> dict[str, NDArray[Any]]:
-        if slim:
-            return {prefix + name: getattr(self, name).astype(np.float16) for name in _PARAMETERS}
-        return {prefix + name: getattr(self, name) for name in _PARAMETERS + _SQUARES}
+        dtype = np.float16 if slim else np.float32
+        return self.ngrams.to_arrays(prefix, dtype) | {
+            prefix + name: getattr(self, name).astype(dtype if name in _WIDE else "f4", copy=False)
+            for name in _TABLES
+            if not (slim and name in _SQUARES)
+        }
 
     @cached_property
     def network(self) -> "kernels.Network":
-        tables = self.history, self.prediction, self.bias, self.scales, self.maxent
-        return kernels.Network(*tables, self.size, self.maxent_order)
+        return kernels.Network(
+            self.history, self.prediction, self.bias, self.scales, self.ngrams.index,
+            self.ngrams.slots, self.ngrams.values, self.size, self.window, self.maxent_order,
+        )  # fmt: skip
+
+    @property
+    def long_context(self) -> bool:
+        return len(self.scales) > self.window
 
     @property
     def shape(self) -> dict[str, int]:
         """The settings that are fixed by the tables."""
-        return {
-            "vector_size": self.size,
-            "window": len(self.scales),
-            "maxent_order": self.maxent_order,
-        }
+        fixed = {name: getattr(self, name) for name in ("window", "maxent_order", "long_context")}
+        return {"vector_size": self.size} | fixed
 
     @property
     def lookback(self) -> int:
         """How many ids before a position its score can depend on."""
-        return max(len(self.scales), self.maxent_order - 1)
+        return max(self.window, self.maxent_order - 1, self.long_context * kernels.LONG_HORIZON)
 
     @property
     def is_slim(self) -> bool:
@@ -99,11 +117,12 @@ class Weights:
 
     @property
     def nbytes(self) -> int:
-        return sum(getattr(self, name).nbytes for name in _PARAMETERS)
+        return 2 * self.history.nbytes + self.ngrams.index.nbytes + self.ngrams.values.nbytes
 
     def copy(self) -> "Weights":
-        tables = (_copied(getattr(self, name)) for name in _PARAMETERS + _SQUARES)
-        return Weights(self.size, self.maxent_order, *tables)
+        tables: dict[str, Any] = {name: _copied(getattr(self, name)) for name in _TABLES}
+        features = replace(self.ngrams, values=_copied(self.ngrams.values))  # no index is changed
+        return replace(self, ngrams=features, **tables)
 
     def writable(self) -> "Weights":
         """These weights, or a copy in memory if they are mapped."""
@@ -112,9 +131,8 @@ class Weights:
     def grown(self, known: int, counts: Counts, settings: Settings) -> "Weights":
         """With fresh rows for the ids from `known` on. Every other score stays as it is."""
         ids, rows = len(counts), whole_lines(len(counts))
-        slots = max(table_slots(settings, int(counts.sum())), len(self.maxent))
         check_fits(
-            sum(memory_needs(settings, ids, slots).values()),
+            sum(memory_needs(settings, ids, int(counts.sum())).values()),
             "the model",
             "lower vector_size or maxent_size, or raise min_count",
         )
@@ -132,54 +150,30 @@ class Weights:
             fresh *= _START_LENGTH * math.sqrt(12 / self.size)
         bias = longer(self.bias, PADDING_BIAS)
         bias[known:ids] = np.log(np.maximum(counts[known:], 0.5) / max(counts.sum(), 1))
-        return Weights(
-            self.size, self.maxent_order, history, prediction, bias, _copied(self.scales),
-            _tiled(self.maxent, slots, settings.workers), longer(self.history_squares, 1),
-            longer(self.prediction_squares, 1), _copied(self.scale_squares),
+        return replace(
+            self, history=history, prediction=prediction, bias=bias,
+            history_squares=longer(self.history_squares, 1),
+            prediction_squares=longer(self.prediction_squares, 1),
         )  # fmt: skip
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "network"}
 
 
-def table_slots(settings: Settings, tokens: int) -> int:
-    """The entries in the hash table: a power of two."""
-    if settings.maxent_order < 2:
-        return LINE
-    fewest, most = _AUTOMATIC_SLOTS
-    # Distinct n-grams grow more slowly than the text does.
-    automatic = min(max(32 * (tokens * (settings.maxent_order - 1)) ** 0.82, fewest), most)
-    return max(1 << (int(settings.maxent_size or automatic) - 1).bit_length(), LINE)
-
-
-def memory_needs(settings: Settings, ids: int, slots: int) -> dict[str, int]:
+def memory_needs(settings: Settings, ids: int, tokens: int) -> dict[str, int]:
     """Bytes, under the names that gensim's report uses where it has one."""
     table = 4 * ids * (whole_lines(settings.vector_size) + 2)
+    slots = ngrams.slots_for(settings, tokens)
     return {
         "vocab": 200 * ids,
         "vectors": 4 * ids * settings.vector_size,
         "history": table,
         "syn1neg": table,
-        "maxent": 4 * slots,
+        "maxent": ngrams.bytes_for(slots, tokens * max(settings.maxent_order - 1, 0)),
     }
 
 
-def _copied(table: NDArray[Any]) -> Floats:
+def _copied(table: Floats) -> Floats:
     copy = aligned_zeros(table.shape)
     copy[...] = table
     return copy
-
-
-def _tiled(table: Floats, slots: int, workers: int) -> Floats:
-    """A slot is a hash modulo the size, so a table of repeats holds the same features.
-
-    Zeros are written too: threads that first read a page and then write it stall each other.
-    """
-    if slots == len(table) and table.flags.writeable:
-        return table
-    repeats = aligned_zeros((slots // len(table), len(table)))
-    step = max(_SLOTS_PER_JOB // len(table), 1)
-    run_all(
-        lambda i: np.copyto(repeats[i : i + step], table), range(0, len(repeats), step), workers
-    )
-    return repeats.reshape(-1)

@@ -34,10 +34,12 @@ def gather(overlay: Overlay, plain: Floats, spreads: bool, workers: int) -> Evid
     following = _scaled(following, constants.FORM_WEIGHT * overlay.content[following.word])
     defined = Pulls.along(overlay.links["definition"], constants.DEFINITION_WEIGHT)
     mutual = Pulls.joined(dictionary_pulls(overlay), _damped(defined, overlay))
-    weighed = _weighed_by_text(mutual, plain).both_ways()
+    mutual = _weighed_by_text(mutual, plain)
     usual = _usual_antonyms(overlay, forms.pulls, plain)
     return Evidence(
-        Pulls.joined(weighed, following, binding), Pulls.joined(usual, forms.pulls, binding), forms
+        Pulls.joined(mutual, mutual.reversed(), following, binding),
+        Pulls.joined(usual, forms.pulls, binding),
+        forms,
     )
 
 

@@ -50,8 +50,11 @@ class Pulls(NamedTuple):
     def where(self, chosen: NDArray[Any]) -> "Pulls":
         return Pulls(*(column[chosen] for column in self))
 
+    def reversed(self) -> "Pulls":
+        return self._replace(word=self.partner, partner=self.word)
+
     def both_ways(self) -> "Pulls":
-        return Pulls.joined(self, self._replace(word=self.partner, partner=self.word))
+        return Pulls.joined(self, self.reversed())
 
     def matrix(self, size: int) -> sparse.csr_array:
         return sparse.csr_array((self.weight, (self.word, self.partner)), (size, size))
@@ -72,7 +75,7 @@ def relations(
     if settings.semantic_margin is None:
         targets[targets >= 1] = _NO_TARGET
     else:
-        targets = np.minimum(targets, np.float32(settings.semantic_margin))
+        np.minimum(targets, settings.semantic_margin, out=targets)
     starts = by_word.indptr.astype(np.int32)
     return kernels.Relations(
         starts, partners, by_word.data, targets, repulsion * settings.semantic_repulsion

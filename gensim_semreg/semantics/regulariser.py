@@ -74,7 +74,9 @@ def _fitted(
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """A padded unit row for each id, and which of them moved."""
     count, size = vectors.shape
-    plain = padded(unit_rows(vectors), overlay.size)
+    plain = padded(vectors, overlay.size)
+    for part in _blocks(count):
+        plain[part] = unit_rows(plain[part])
     evidence = gather(overlay, plain, solver.settings.semantic_spreading, solver.workers)
     masses = evidence.every.totals(abs(evidence.every.weight), overlay.size)
     moved = solver.free & (masses > 0)

@@ -109,6 +109,10 @@ class Thesaurus:
         unwanted = [words] if isinstance(words, str) else vocabulary_of(words)
         return self._of(self.graph.restricted(match(self.graph.words, unwanted) < 0))
 
+    def within(self, vectors: Any) -> "Thesaurus":
+        """A thesaurus of the relations among the words of a model, `KeyedVectors` or list."""
+        return self._of(self.graph.restricted(match(self.graph.words, vocabulary_of(vectors)) >= 0))
+
     def coverage(self, vectors: Any) -> Coverage:
         """What matches the words of a model, a `KeyedVectors` or a list, and what does not."""
         return Coverage.of(self.graph, vocabulary_of(vectors))

@@ -1,18 +1,21 @@
 """Each build of the language-model kernels against the float64 twin."""
 
+from collections import Counter
+
 import lblm_twin as twin
 import numpy as np
 import pytest
 from scipy.special import logsumexp
 
 from gensim_semreg._util.arrays import padded
+from gensim_semreg.lblm import ngrams
 
 # size, window, maxent_order, ids in the vocabulary
 SHAPES = [(1, 1, 0, 16), (10, 2, 3, 48), (16, 5, 2, 32), (37, 7, 5, 304), (100, 64, 16, 32)]
 STEP = 2.0**-14
 
 
-def random_case(size, window, order, rows, positions, seed=0):
+def random_case(size, window, order, rows, positions, seed=0, long_context=True):
     rng = np.random.default_rng(seed)
 
     def table(*shape):
@@ -22,9 +25,16 @@ def random_case(size, window, order, rows, positions, seed=0):
         "history": padded(table(rows, size)),
         "prediction": padded(table(rows, size)),
         "bias": table(rows),
-        "scales": padded(table(window, size)),
-        "maxent": table(256),
+        "scales": padded(table(window + 2 * long_context, size)),
+        "ngram_slots": np.array([512]),
+        "ngram_index": ngrams.empty_index(512),
+        "window": np.array(window),
     }
+    in_use = rng.random((32, 16)) < rng.choice([0, 0.3, 0.9, 1], (32, 1))
+    ngrams._set_groups(
+        tables["ngram_index"], np.packbits(in_use, bitorder="little").view(np.uint16)
+    )
+    tables["ngram_values"] = table(ngrams.kernels.count_slots(tables["ngram_index"]))
     first = max(window, order - 1)
     ids = rng.integers(1, rows, first + positions).astype(np.int32)
     ids[rng.random(len(ids)) < rng.choice([0.02, 0.2, 0.7])] = 0
@@ -32,11 +42,14 @@ def random_case(size, window, order, rows, positions, seed=0):
 
 
 def network_of(kernels, tables, size, order):
-    return kernels.Network(*(tables[name] for name in twin.TABLES), size, order)
+    *dense, values = (tables[name] for name in twin.TABLES)
+    return kernels.Network(
+        *dense, tables["ngram_index"], 512, values, size, tables["window"], order
+    )
 
 
 def learn(kernels, tables, size, order, ids, first, runs, **changes):
-    """One block, with sums of squares so large that every step is STEP times the gradient."""
+    """With sums of squares so large that every step is STEP times the gradient."""
     rows = len(tables["bias"])
     arguments = {
         "history_squares": np.full(rows, 2.0**40, np.float32),
@@ -49,21 +62,30 @@ def learn(kernels, tables, size, order, ids, first, runs, **changes):
         "noise_weight": 0.6,
         "vector_rate": STEP * 2**20,
         "scale_rate": STEP * 2**20,
-        "decay": 0,
+        "decays": np.zeros(rows, np.float32),
+        "lookback": first,
         "copies": np.zeros((0, 0), np.float32),
         "merge_period": 1,
         "seed": 0,
         "wants_loss": True,
     } | changes
-    blocks = np.array([first], np.int64), np.array([len(ids) - first], np.int64)
+    starts = np.arange(first, len(ids), kernels.BLOCK_SIZE)
+    blocks = starts, np.minimum(len(ids) - starts, kernels.BLOCK_SIZE)
     network = network_of(kernels, tables, size, order)
-    return kernels.learn(network, ids, *blocks, np.array([runs], np.int32), **arguments), arguments
+    return kernels.learn(
+        network, ids, *blocks, np.array([runs] * len(starts), np.int32), **arguments
+    ), arguments
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("positions", "long_context", "dtype"),
+    [(1, 1, "f4"), (48, 0, "f4"), (131, 1, "f4"), (99, 1, "f2")],
+)
 @pytest.mark.parametrize(("size", "window", "order", "rows"), SHAPES)
-def test_scores_and_normalisers(kernels, size, window, order, rows, seed):
-    tables, ids, first = random_case(size, window, order, rows, [1, 48, 131][seed], seed)
+def test_scores_and_normalisers(kernels, size, window, order, rows, positions, long_context, dtype):
+    tables, ids, first = random_case(size, window, order, rows, positions, positions, long_context)
+    for name in "history", "prediction", "ngram_values":
+        tables[name] = tables[name].astype(dtype)
     network = network_of(kernels, tables, size, order)
     expected = np.array([twin.all_scores(tables, order, ids, p) for p in range(first, len(ids))])
     of_targets = expected[np.arange(len(expected)), ids[first:]]
@@ -93,7 +115,8 @@ def test_a_step_follows_the_finite_difference_gradient(
     kernels, size, window, order, rows, positions, mask
 ):
     tables, ids, first = random_case(size, window, order, rows, positions, positions)
-    before = {name: table.astype(np.float64) for name, table in tables.items()}
+    ids[first - min(window, 2)] = 0  # the gradient stops at the window of a block's first position
+    before = tables | {name: tables[name].astype(np.float64) for name in twin.TABLES}
     runs = sorted({0, rows // 16 - 1})
     masks = mask and np.full(kernels.MASK_CHOICES + tables["scales"].shape[1], mask, np.float32)
     loss, given = learn(kernels, tables, size, order, ids, first, runs, masks=masks)
@@ -120,13 +143,23 @@ def test_a_step_follows_the_finite_difference_gradient(
 
 
 def test_adagrad_decay_and_locks_on_one_position(kernels):
-    tables, _, _ = random_case(20, 2, 0, 32, 1)
+    tables, _, _ = random_case(20, 2, 0, 32, 1, long_context=False)
     ids = np.array([20, 21, 22], np.int32)
-    before = {name: table.astype(np.float64) for name, table in tables.items()}
+    before = tables | {name: tables[name].astype(np.float64) for name in twin.TABLES}
     ones = {name: np.ones(32, np.float32) for name in ("history_squares", "prediction_squares")}
     locks = np.float32(np.arange(32) != 20)
     _, given = learn(
-        kernels, tables, 20, 0, ids, 2, [0], **ones, locks=locks, vector_rate=0.5, decay=0.1
+        kernels,
+        tables,
+        20,
+        0,
+        ids,
+        2,
+        [0],
+        **ones,
+        locks=locks,
+        vector_rate=0.5,
+        decays=np.full(32, 0.1, np.float32),
     )
     d = twin.all_scores(before, 0, ids, 2) - given["offsets"]
     errors = np.zeros(32)
@@ -152,7 +185,7 @@ def test_a_threads_own_rows_merge_into_the_same_result(kernels):
         state = {
             name: np.ones(304, np.float32) for name in ("history_squares", "prediction_squares")
         }
-        copies = np.zeros((own_rows, 4 * 32 + 6), np.float32)
+        copies = np.zeros((own_rows, kernels.floats_per_own_row(32)), np.float32)
         for _ in range(2):
             learn(
                 kernels, tables, 20, 3, ids, first, [0, 5, 6], **state, copies=copies, vector_rate=1
@@ -168,7 +201,7 @@ def test_the_ngram_hash_is_pinned(kernels):
     tables, _, _ = random_case(4, 2, 3, 16, 1)
     ids = np.array([0, 0, 7, 9, 2], np.int32)
     _, hashes = kernels.encode(network_of(kernels, tables, 4, 3), ids, 2)
-    assert hashes.tolist() == [
+    assert (hashes * 16).tolist() == [
         [2452917634603997936, 8101363253639636720],
         [4376969172020682096, 10037443264518087760],
         [16930491064408999488, 16581688660092091472],
@@ -177,7 +210,38 @@ def test_the_ngram_hash_is_pinned(kernels):
 
 def test_weights_of_mismatched_shapes_are_refused(kernels):
     tables, _, _ = random_case(4, 2, 3, 16, 1)
-    for name, table in tables.items():
-        broken = table[:, :8].copy() if table.ndim == 2 else table[:-1]
-        with pytest.raises(ValueError, match="do not fit"):
+    for name in "history", "prediction", "bias", "scales", "ngram_index":
+        broken = tables[name][:, :2].copy() if tables[name].ndim == 2 else tables[name][:-1]
+        with pytest.raises(ValueError, match="not fit"):
             network_of(kernels, tables | {name: broken}, 4, 3)
+
+
+def test_training_carries_the_long_context_from_block_to_block(kernels):
+    tables, ids, first = random_case(20, 2, 3, 32, 150)
+    ids[ids == 0], tables["scales"][-1, :20] = 1, 3  # one long sentence, and slow decays
+    expected = twin.nce_loss(tables, 3, ids, first, [0], np.linspace(-1, 1, 32), 0.6)
+    still = {"vector_rate": 0, "scale_rate": 0, "maxent_rate": 0}
+    assert learn(kernels, tables, 20, 3, ids, first, [0], **still)[0] == pytest.approx(
+        expected, 1e-4
+    )
+
+
+def test_just_the_repeated_ngrams_are_marked_and_old_values_carry_over(kernels):
+    rng = np.random.default_rng(0)
+    ids = np.r_[0, 0, rng.integers(0, 40, 700)].astype(np.int32)
+    slots, index = 1 << 16, ngrams.empty_index(1 << 16)
+    kernels.mark_repeats(index, slots, np.zeros(1 << 14, np.uint64), ids, 2, 2)
+    seen = Counter(
+        (context, int(ids[p]))
+        for p in range(2, len(ids))
+        for context in twin.context_hashes(twin.history_of(ids, p), 3)
+    )
+    repeated = {(context * 16 + word) % slots for (context, word), n in seen.items() if n > 1}
+    in_use = twin.slots_in_use({"ngram_index": index, "ngram_slots": [slots]})
+    assert set(np.flatnonzero(in_use)) == repeated
+    old = rng.random(kernels.count_slots(index), np.float32)
+    assert kernels.counts_fit(index, len(old)) and not kernels.counts_fit(index, len(old) + 1)
+    new = np.zeros(2 * slots, np.float32)
+    kernels.carry_over(index, slots, old, ngrams.full_index(2 * slots), 2 * slots, new)
+    np.testing.assert_array_equal(new[np.tile(in_use, 2)], np.tile(old, 2))
+    assert np.count_nonzero(new) == 2 * len(old)

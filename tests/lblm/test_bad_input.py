@@ -64,7 +64,8 @@ def test_an_unwritable_checkpoint_and_a_foreign_thesaurus_fail_before_training(t
         SemRegLBLM(LEE, thesaurus=Thesaurus(antonyms=[("heiß", "kalt")]), epochs=1_000_000)
 
 
-def test_a_model_too_large_for_memory_is_refused_and_the_old_one_stays():
+def test_a_model_too_large_for_memory_is_refused_and_the_old_one_stays(monkeypatch):
+    monkeypatch.setattr("gensim_semreg._util.memory.control_group_limits", lambda _: [[10**9]])
     model = SemRegLBLM(planted(50))
     words = list(model.wv.index_to_key)
     model.maxent_size = 2**36
@@ -96,7 +97,9 @@ def test_failed_calls_to_train_change_nothing():
 def test_the_highest_alpha_leaves_sane_values():
     model = SemRegLBLM(LEE, alpha=0.25, min_alpha=0.25, maxent_rate=4, weight_decay=1, workers=1)
     assert all(
-        np.abs(table).max() < 2e4 for n, table in tables_of(model).items() if "squares" not in n
+        np.abs(table).max() < 2e4
+        for n, table in tables_of(model).items()
+        if "squares" not in n and table.dtype == np.float32
     )
     assert np.isfinite(model.score(LEE[:2])).all()
 

@@ -129,7 +129,7 @@ def test_inherited_methods_work_or_say_why_not(model):
     assert fresh.perplexity(LEE[:9]) > trained
     report = model.estimate_memory()
     assert report["total"] == pytest.approx(
-        model._state.weights.nbytes + model.wv.vectors.nbytes, rel=0.3
+        model._state.weights.nbytes + model.wv.vectors.nbytes + report["vocab"], rel=0.1
     )
     assert {"build_vocab", "train", "created"} <= {e["event"] for e in model.lifecycle_events}
     for name in "add_null_word", "create_binary_tree", "make_cum_table", "seeded_vector":

@@ -155,3 +155,49 @@ def test_a_prose_model_treats_queries_as_it_did_its_corpus(tmp_path):
     assert two == pytest.approx(2 * one)
     assert model.predict_output_word("A cold soup was bad. The HOT")[0][0] in SLOTS[2]
     assert model.most_opposite("Hot") == model.most_opposite("hot")
+
+
+def test_the_long_context_sees_past_the_window():
+    rng = np.random.default_rng(0)
+    text = [
+        [f"open{k}", *rng.choice(list("abc"), 9), f"close{k}"] for k in rng.integers(4, size=6000)
+    ]
+
+    def chance(**options):
+        model = SemRegLBLM(text, vector_size=16, workers=1, **options)
+        return dict(model.predict_output_word(["open2", *"abcabcabc"], 20))["close2"] / max(
+            dict(model.predict_output_word(["open1", *"abcabcabc"], 20))["close2"], 1e-9
+        )
+
+    assert chance() > 5
+    assert chance(long_context=False) == pytest.approx(1)
+
+
+def test_a_giant_sentence_scores_alike_in_any_jobs(model, monkeypatch):
+    sentence = [word for story in LEE_HELD_OUT for word in story]
+    whole = next(model.score_tokens([sentence], normalize=False))
+    monkeypatch.setattr(scoring, "_POSITIONS_PER_JOB", (100, 100))
+    np.testing.assert_allclose(
+        next(model.score_tokens([sentence], normalize=False)), whole, atol=1e-3
+    )
+
+
+def test_few_word_types_keep_meaningful_vectors():
+    rng = np.random.default_rng(3)
+    following, kinds = rng.dirichlet(np.full(6, 0.3), 6), [0]
+    for draw in rng.random(200_000):
+        kinds.append(min(np.searchsorted(following[kinds[-1]].cumsum(), draw), 5))
+    words = [
+        f"k{kind}_{variant}"
+        for kind, variant in zip(kinds, rng.integers(4, size=len(kinds)), strict=True)
+    ]
+    wv = SemRegLBLM([words[at : at + 40] for at in range(0, len(words), 40)], workers=1).wv
+    assert np.mean([wv.most_similar(word)[0][0][:2] == word[:2] for word in wv.index_to_key]) > 0.9
+
+
+@pytest.mark.parametrize(
+    "options", [{"epochs": 100}, {"alpha": 0.25}, {"alpha": 0.25, "workers": 16}], ids=str
+)
+def test_settings_that_word2vec_users_give_do_no_harm(model, options):
+    other = SemRegLBLM(LEE, vector_size=24, **{"workers": 1} | options)
+    assert other.perplexity(LEE_HELD_OUT) < 1.15 * model.perplexity(LEE_HELD_OUT)

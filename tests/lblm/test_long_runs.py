@@ -26,15 +26,15 @@ def test_new_words_keep_indices_counts_and_what_was_learned(tmp_path):
     SemRegLBLM(planted(200), thesaurus=THESAURUS, **SMALL).save(tmp_path / "model")
     model = SemRegLBLM.load(tmp_path / "model")
     words, vectors = list(model.wv.index_to_key), model.wv.vectors.copy()
-    count, slots = model.wv.get_vecattr("the", "count"), len(model._state.weights.maxent)
+    count, slots = model.wv.get_vecattr("the", "count"), model._state.weights.ngrams.slots
     scores = model.score(planted(9), normalize=False)
     model.build_vocab(LEE, update=True)
     assert model.wv.index_to_key[: len(words)] == words
     assert model.wv.get_vecattr("the", "count") == count + sum(s.count("the") for s in LEE)
-    assert len(model._state.weights.maxent) > slots
     np.testing.assert_array_equal(model.wv.vectors[: len(words)], vectors)
     np.testing.assert_array_equal(model.score(planted(9), normalize=False), scores)
     train_on(model, LEE, epochs=5)
+    assert model._state.weights.ngrams.slots > slots
     assert model.perplexity(LEE_HELD_OUT) < 1.3 * SemRegLBLM(LEE, **SMALL).perplexity(LEE_HELD_OUT)
     assert model.wv.similarity("north", "south") < -0.5
 

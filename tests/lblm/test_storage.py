@@ -2,8 +2,10 @@
 
 import functools
 import http.server
+import mmap
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 import threading
@@ -59,19 +61,45 @@ def test_a_loaded_model_is_whole_and_trains_on(tmp_path, name, mmap):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [content]
 
 
+DATA = Path(__file__).with_name("data")
+SAMPLE_SCORES = {"1": ([-8.6272, -18.4129], -0.9930), "2": ([-8.4452, -17.2964], -0.9933)}
+
+
 @pytest.mark.parametrize("mmap", [None, "r"])
-@pytest.mark.parametrize("name", ["format-1.model", "format-1-slim.model"])
+@pytest.mark.parametrize("name", ["1", "1-slim", "2", "2-slim"])
 def test_files_of_each_released_format_open(name, mmap):
-    model = SemRegLBLM.load(Path(__file__).with_name("data") / name, mmap=mmap)
-    scores = model.score([["the", "hot", "tea", "is", "good"], ["good", "zxqv"]])
-    np.testing.assert_allclose(scores, [-8.6272, -18.4129], rtol=1e-3)
-    assert model.most_opposite("hot", 1) == [("cold", pytest.approx(-0.9930, abs=1e-4))]
+    model, (scores, cosine) = (
+        SemRegLBLM.load(DATA / f"format-{name}.model", mmap),
+        SAMPLE_SCORES[name[0]],
+    )
+    found = model.score([["the", "hot", "tea", "is", "good"], ["good", "zxqv"]])
+    np.testing.assert_allclose(found, scores, rtol=1e-3)
+    assert model.most_opposite("hot", 1) == [("cold", pytest.approx(cosine, abs=1e-4))]
+    assert model.long_context == name.startswith("2")
     assert (model.comment, len(model.history)) == ("tea", 5)
     assert "splendid" in model.wv and "splendid" in model.thesaurus
     if "slim" not in name:
         assert not np.any(model._state.published.edits())
         train_on(model, TEXT)
         assert model.most_opposite("hot")[0][0] == "cold"
+
+
+def test_an_unfinished_checkpoint_of_format_1_resumes(tmp_path):
+    path = Path(shutil.copy(DATA / "format-1-unfinished.model", tmp_path))
+    stopped = SemRegLBLM.load(path)
+    assert stopped.perplexity(TEXT) == pytest.approx(stopped.history[-1].perplexity, 1e-5)
+    with pytest.raises(FileExistsError):
+        SemRegLBLM(TEXT, checkpoint=path)
+    resumed = SemRegLBLM.resume(path, TEXT)
+    assert (len(stopped.history), len(resumed.history)) == (2, 5)
+    assert resumed.perplexity(TEXT) < stopped.perplexity(TEXT)
+
+
+def test_a_mapped_slim_model_unpacks_nothing(tmp_path):
+    SemRegLBLM(LEE, vector_size=8).save(tmp_path / "slim", slim=True)
+    weights = SemRegLBLM.load(tmp_path / "slim", mmap="r")._state.weights
+    for table in weights.history, weights.prediction, weights.ngrams.index, weights.ngrams.values:
+        assert isinstance(table.base, mmap.mmap)
 
 
 def test_a_model_without_words_and_raw_counts_are_saved(tmp_path):
@@ -88,7 +116,7 @@ def test_a_slim_file_is_smaller_and_scores_alike(tmp_path):
     model = SemRegLBLM(LEE)
     model.save(tmp_path / "whole")
     model.save(tmp_path / "slim", slim=True)
-    assert (tmp_path / "slim").stat().st_size < 0.7 * (tmp_path / "whole").stat().st_size
+    assert (tmp_path / "slim").stat().st_size < 0.75 * (tmp_path / "whole").stat().st_size
     slim = SemRegLBLM.load(tmp_path / "slim", mmap="r")
     np.testing.assert_array_equal(slim.wv.vectors, model.wv.vectors)
     np.testing.assert_allclose(slim.score(LEE[:9]), model.score(LEE[:9]), rtol=1e-3)

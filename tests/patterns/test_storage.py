@@ -73,3 +73,8 @@ def test_wrong_contents_under_right_checksums(scratch, data):
         facts[data.draw(st.sampled_from(sorted(facts)))] = data.draw(JSON)
     write_archive(scratch, KIND, Archive(1, facts, arrays))
     check_refused_or_usable(scratch)
+
+
+def test_a_joint_file_of_format_1_opens():
+    joint = JointVectors.load(Path(__file__).with_name("data") / "version-1.joint")
+    assert joint.similarity("tea", "milk") == pytest.approx(0.063313, abs=1e-5)
