@@ -26,6 +26,7 @@ include "nce_gradients.pxi"
 include "training_job.pxi"
 include "scoring.pxi"
 include "regulariser.pxi"
+include "subwords.pxi"
 
 
 def cpu_level():

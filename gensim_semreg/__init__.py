@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .evaluation.opposites import evaluate_opposites as evaluate_opposites
     from .evaluation.opposites import evaluate_separation as evaluate_separation
-    from .io.exports import export_solr as export_solr
     from .io.exports import export_vectors as export_vectors
     from .io.loading import load_vectors as load_vectors
+    from .io.search_synonyms import export_solr as export_solr
     from .lblm import SemRegLBLM as SemRegLBLM
     from .patterns import Pattern as Pattern
     from .patterns import PatternVectors as PatternVectors
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .patterns.joint import JointVectors as JointVectors
     from .semantics import specialize as specialize
     from .thesaurus import Thesaurus as Thesaurus
+    from .vectors.sentences import sentence_vectors as sentence_vectors
 
 __version__ = "0.2.0"
 
@@ -28,7 +29,8 @@ _HOMES = {
     "Thesaurus": "thesaurus",
     "evaluate_opposites": "evaluation.opposites",
     "evaluate_separation": "evaluation.opposites",
-    "export_solr": "io.exports",
+    "export_solr": "io.search_synonyms",
+    "sentence_vectors": "vectors.sentences",
     "export_vectors": "io.exports",
     "load_vectors": "io.loading",
     "specialize": "semantics",

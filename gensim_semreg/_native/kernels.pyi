@@ -92,3 +92,16 @@ def word_scores(network: Network, h: Floats, hashes: NDArray[np.uint64]) -> Floa
 def log_normalisers(
     network: Network, h: Floats, hashes: NDArray[np.uint64]
 ) -> NDArray[np.float64]: ...
+
+TYPO_KINDS: tuple[int, ...]
+
+def fit_subwords(
+    table: Floats,
+    targets: Floats,
+    letters: NDArray[np.uint32],
+    ends: Counts,
+    samples: Ids,
+    min_n: int,
+    max_n: int,
+    rate: float,
+) -> None: ...

@@ -87,8 +87,13 @@ def undecodable(path: PathLike, line: int, encoding: str) -> ValueError:
     return malformed(path, line, f"the text is not valid {encoding}. {advice}")
 
 
-def numbered_lines(path: PathLike, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
-    """Each line with its number, without its line end or a byte-order mark."""
+def numbered_lines(
+    path: PathLike, encoding: str = "utf-8", exact: bool = False
+) -> Iterator[tuple[int, str]]:
+    """Each line with its number, and without its line end or a byte-order mark.
+
+    Joined files have such marks on later lines too; with `exact`, those are part of the text.
+    """
     with reading(path) as stream:
         # Escaping bad bytes, rather than raising on a whole buffer, lets us name their line.
         text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
@@ -98,7 +103,8 @@ def numbered_lines(path: PathLike, encoding: str = "utf-8") -> Iterator[tuple[in
                 if len(line) == MAX_LINE_CHARACTERS:
                     raise malformed(path, number, f"over {len(line):,} characters long")
                 line.encode()
-                yield number, line.rstrip("\n").removeprefix("\ufeff")
+                line = line.rstrip("\n")
+                yield number, line.removeprefix("\ufeff") if number == 1 or not exact else line
                 number += 1
         except UnicodeError:
             raise undecodable(path, number, encoding) from None

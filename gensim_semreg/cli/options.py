@@ -35,6 +35,10 @@ MODEL: Keywords = {
     "dropout": (float, "against overfitting"),
     "weight_decay": (float, "against overfitting"),
     "blend_vectors": (bool, "blend history and prediction vectors"),
+    "subwords": (bool, "give unseen words vectors, from their letters"),
+    "min_n": (int, "shortest run of letters"),
+    "max_n": (int, "longest run of letters"),
+    "bucket": (int, "rows in the table of those runs"),
     **SEED,
     **WORKERS,
 }
@@ -113,6 +117,8 @@ def add_vectors(parser: ArgumentParser, name: str = "vectors", text: str = "", *
     text = "of the vectors read; keyedvectors is a pickle, so name it only for a file you trust"
     parser.add_argument("--input-format", choices=VECTOR_FORMATS, help=text)
     parser.add_argument("--input-encoding", metavar="NAME", help="of the vectors' words")
+    text = "read only so many of the first words of a word2vec or fastText file"
+    parser.add_argument("--input-limit", type=int, metavar="N", help=text)
 
 
 def add_vector_output(parser: ArgumentParser, *more_formats: str) -> None:

@@ -49,7 +49,16 @@ def _specialize(parser: ArgumentParser) -> None:
 def _word_query(parser: ArgumentParser) -> None:
     add_vectors(parser)
     _add_words(parser, "WORD", "+", "- reads one from each line of standard input")
-    add_keywords(parser, options.TOPN)
+    among: options.Keywords = {"restrict_vocab": (int, "search only so many of the first words")}
+    add_keywords(parser, options.TOPN | among)
+
+
+def _compare(parser: ArgumentParser) -> None:
+    add_vectors(parser)
+    parser.add_argument("text", help="to compare the others with")
+    _add_words(parser, "OTHER", "+", "texts; - reads one from each line of standard input")
+    text = "a word that reverses those after it, in place of the English ones; may be repeated"
+    parser.add_argument("--negation", action="append", metavar="WORD", help=text)
 
 
 def _add_words(parser: ArgumentParser, shown: str, count: str, text: str) -> None:
@@ -144,6 +153,7 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None], str]] = {
     "specialize": ("building", _specialize, "make existing vectors obey a thesaurus"),
     "similar": ("querying", _word_query, "list the words nearest to a word"),
     "opposite": ("querying", _word_query, "list the words most opposite to a word"),
+    "compare": ("querying", _compare, "say how alike in meaning one text is to others"),
     "score": ("querying", _score, "give the natural-log probability of each line"),
     "predict": ("querying", _predict, "list the likeliest next words, or finish a sentence"),
     "patterns": ("building", _patterns, "discover symmetric patterns, or build vectors from them"),

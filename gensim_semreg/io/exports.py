@@ -1,28 +1,18 @@
-"""Vectors for other programs: word2vec files, gensim's `KeyedVectors` and Solr synonyms."""
+"""Vectors for other programs: word2vec files and gensim's `KeyedVectors`."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import compress
 
-import numpy as np
-
-from .._util.arrays import Floats, unit_rows
-from .._util.checks import real_number, whole_number
 from .._util.files import PathLike, extension
 from .._util.messages import examples, option
-from .._util.progress import logger, progress
-from .._util.writing import check_output, replacing, writing_text
-from ..corpus.spelling import folded
-from ..thesaurus import Thesaurus, as_thesaurus
-from ..thesaurus.formats.solr import solr_line
+from .._util.progress import logger
+from .._util.writing import replacing
 from ..vectors.keyed import as_keyed_vectors, vocabulary_of
 from . import word2vec_files
 from .loading import FORMATS, Vectors
 
 _EXTENSIONS = {".txt": "text", ".vec": "text", ".bin": "binary", ".kv": "keyedvectors"}
-_WHITE_SPACE = re.compile(r"\s")
-_COSINES_AT_ONCE = 1 << 23
+_WHITE_SPACE = re.compile(r"[ \n]")  # gensim's readers part words at nothing else
 
 
 def export_format(path: PathLike, format: str | None = None) -> str:
@@ -56,50 +46,7 @@ def export_vectors(
         else:
             words = _without_spaces(vocabulary_of(keyed), replace_spaces)
             word2vec_files.write(draft, words, keyed.vectors[: len(words)], format == "binary")
-    return len(keyed.key_to_index)
-
-
-def export_solr(
-    vectors: Vectors,
-    path: PathLike,
-    thesaurus: Thesaurus | PathLike | None = None,
-    *,
-    threshold: float = 0.7,
-    topn: int = 5,
-    limit: int = 30_000,
-) -> int:
-    """Write a `word => word, neighbour, ...` rule for each word; returns the number of rules.
-
-    Among the `limit` first words, each gets up to `topn` neighbours with a cosine of `threshold`
-    or more. No rule holds two antonyms of `thesaurus`, which is by default the model's own.
-    """
-    threshold = real_number("threshold", threshold, 0.01, 1)
-    topn, limit = whole_number("topn", topn, 1), whole_number("limit", limit, 2)
-    thesaurus = getattr(vectors, "thesaurus", None) if thesaurus is None else thesaurus
-    if thesaurus is None:
-        raise ValueError(
-            f"plain vectors put opposites close together: pass {option('thesaurus', 'wordnet')}, "
-            "or your own, to keep them out of the rules"
-        )
-    check_output(path)
-    opposed, keyed = _antonym_pairs(as_thesaurus(thesaurus)), as_keyed_vectors(vectors)
-    words = vocabulary_of(keyed)[:limit]
-    # Solr refuses a whole file in which its analyser reduces one term to nothing.
-    usable = [any(map(str.isalnum, word)) and word.isprintable() for word in words]
-    words, units = list(compress(words, usable)), unit_rows(keyed.vectors[: len(usable)][usable])
-    spellings, rules = list(folded(words)), 0
-    with writing_text(path) as stream:
-        for row, neighbours in enumerate(_neighbours(units, threshold)):
-            terms = [row]
-            for other in neighbours:
-                if not any((spellings[term], spellings[other]) in opposed for term in terms):
-                    terms.append(other)
-                if len(terms) > topn:
-                    break
-            if len(terms) > 1:
-                stream.write(solr_line([words[row]], [words[term] for term in terms]))
-                rules += 1
-    return rules
+    return len(vocabulary_of(keyed))
 
 
 def _without_spaces(words: list[str], stand_in: str | None) -> list[str]:
@@ -121,24 +68,3 @@ def _without_spaces(words: list[str], stand_in: str | None) -> list[str]:
         )
     logger.warning("%r replaces the white space in %s", stand_in, examples(spaced))
     return words
-
-
-def _antonym_pairs(thesaurus: Thesaurus) -> set[tuple[str, str]]:
-    """In both orders, and with no difference of case or spacing."""
-    graph = thesaurus.graph
-    words = list(folded(graph.words))
-    pairs = {(words[a], words[b]) for a, b in graph.pairs[graph.weights < 0].tolist()}
-    return pairs | {(second, first) for first, second in pairs}
-
-
-def _neighbours(units: Floats, threshold: float) -> Iterator[list[int]]:
-    """For each row, the others that reach the threshold, nearest first."""
-    step = max(_COSINES_AT_ONCE // max(len(units), 1), 1)
-    with progress("finding neighbours", len(units)) as advance:
-        for start in range(0, len(units), step):
-            block = units[start : start + step] @ units.T
-            np.fill_diagonal(block[:, start:], -1)
-            for cosines in block:
-                near = np.flatnonzero(cosines >= threshold)
-                yield near[np.argsort(-cosines[near], kind="stable")].tolist()
-            advance(len(block))

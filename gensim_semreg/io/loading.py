@@ -8,6 +8,7 @@ from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
 
 from .._util.archive import read_header
+from .._util.checks import whole_number
 from .._util.files import PathLike, extension, is_plain_file, reading
 from .._util.messages import option
 from ..lblm import SemRegLBLM
@@ -24,29 +25,41 @@ _PATTERN_KINDS: dict[str, type[PatternVectors | JointVectors]] = {
     vectors.KIND: PatternVectors,
     joint.KIND: JointVectors,
 }
+_FASTTEXT, _FASTTEXT_MARK = "fastText model", (793712314).to_bytes(4, "little")
 
 
 def load_vectors(
-    path: PathLike, format: str | None = None, encoding: str = "utf-8", *, mmap: bool = True
+    path: PathLike,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    *,
+    mmap: bool = True,
+    limit: int | None = None,
 ) -> Vectors:
-    """A file that this package saved, or word2vec "text" or "binary" (`.bin`) vectors.
+    """A file that this package saved, word2vec "text" or "binary" vectors, or fastText's `.bin`.
 
     gensim's own files are pickles, which can run code, so they need `format="keyedvectors"`.
-    With `mmap`, a local `SemRegLBLM` is mapped in place of being read.
+    With `mmap`, a local `SemRegLBLM` is mapped in place of being read. `limit` keeps only so
+    many of the first words of a word2vec or fastText file.
     """
     if format not in (None, *FORMATS):
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
-    if format == "keyedvectors":
-        return _unpickled(path)
+    limit = None if limit is None else whole_number("limit", limit, 1)
     # A pipe would lose the bytes that `_kind` reads.
-    kind = None if format or Path(path).is_fifo() else _kind(path)
+    kind = None if format in ("text", "keyedvectors") or Path(path).is_fifo() else _kind(path)
+    if kind == _FASTTEXT:
+        return word2vec_files.read_fasttext(path, encoding, limit)
+    if kind is None and format != "keyedvectors":
+        is_binary = format == "binary" or (format is None and extension(path) == ".bin")
+        read = word2vec_files.read_binary if is_binary else word2vec_files.read_text
+        return read(path, encoding, limit)
+    if limit is not None:
+        raise ValueError(
+            f"{option('limit')} is for word2vec and fastText files, and {path} is none"
+        )
     if kind in _PATTERN_KINDS:
         return _PATTERN_KINDS[kind].load(path)
-    if kind is not None:
-        return load_model(path, mmap)
-    if format == "binary" or (format is None and extension(path) == ".bin"):
-        return word2vec_files.read_binary(path, encoding)
-    return word2vec_files.read_text(path, encoding)
+    return _unpickled(path) if kind is None else load_model(path, mmap)
 
 
 def load_model(path: PathLike, mmap: bool = True) -> SemRegLBLM:
@@ -55,12 +68,15 @@ def load_model(path: PathLike, mmap: bool = True) -> SemRegLBLM:
 
 
 def _kind(path: PathLike) -> str | None:
-    """What a safetensors file says it holds ("" if it cannot say); None for other files."""
+    """What a safetensors or fastText file says it holds ("" if it cannot say); else None."""
     with reading(path) as stream:
         if (header := read_header(stream)) is not None:
             return str(dict(header.get("__metadata__", {})).get("kind", ""))
     with reading(path) as stream:
-        if stream.read(1) == pickle.PROTO:
+        opening = stream.read(4)
+        if opening == _FASTTEXT_MARK:
+            return _FASTTEXT
+        if opening.startswith(pickle.PROTO):
             raise ValueError(
                 f"{path} is a pickle, which can run any code when it is opened. If you trust it, "
                 f"pass {option('format', 'keyedvectors')}."

@@ -10,9 +10,10 @@ from .._util.progress import logger
 from ..corpus import FIRST_WORD, Vocabulary, WordCounts
 from ..corpus.vocabulary import TrimRule, effective_min_count, kept_words
 from ..vectors.keyed import check_finite
+from ..vectors.subwords import Subwords
 from .noise import survival_chances
 from .published import Published
-from .publishing import current_vectors, history_vectors
+from .publishing import blank_subwords, current_vectors, history_vectors
 from .settings import Settings
 from .state import LanguageModel, State
 from .weights import Weights
@@ -57,7 +58,7 @@ def restart(state: State, vocabulary: Vocabulary) -> None:
         state.features, state.run, state.file, state.history = None, None, None, []
         state.is_trained = state.started_from_vectors = False
         state.published = Published.empty(weights.size, state.published.wv)
-        state.published.write(vocabulary, [], history_vectors(state))
+        state.published.write(vocabulary, [], history_vectors(state), blank_subwords(state))
 
 
 def extend(state: State, vocabulary: Vocabulary) -> None:
@@ -71,7 +72,7 @@ def extend(state: State, vocabulary: Vocabulary) -> None:
         rows = published.rows(vocabulary.words + extra_words)
         vectors = np.pad(history_vectors(state), ((0, len(extra_words)), (0, 0)))
         vectors[rows >= 0] = wv.vectors[rows[rows >= 0]]
-        published.write(vocabulary, extra_words, vectors)
+        published.write(vocabulary, extra_words, vectors, Subwords.of(wv))
 
 
 def vocabulary_from_gensim(model: Word2Vec) -> Vocabulary:

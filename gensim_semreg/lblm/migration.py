@@ -11,7 +11,9 @@ from .published import fingerprints_of
 
 # A setting that is added here needs no new format. Its value gives the behaviour of a file
 # that was saved before there was such a setting.
-_ADDED_SETTINGS: dict[str, Any] = {"long_context": False}
+_ADDED_SETTINGS: dict[str, Any] = {
+    "long_context": False, "subwords": False, "min_n": 3, "max_n": 6, "bucket": None,
+}  # fmt: skip
 
 
 def migrated(archive: Archive) -> Archive:

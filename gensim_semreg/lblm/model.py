@@ -36,7 +36,8 @@ from .state import State, Tallies
 from .weights import memory_needs
 
 _GENSIM_SAVE_OPTIONS = {"separately", "sep_limit", "ignore", "pickle_protocol"}
-_SHAPES_WV = {"blend_vectors", *(field.name for field in fields(SemanticSettings))}
+_SHAPES_WV = {"blend_vectors", "subwords", "min_n", "max_n", "bucket"}
+_SHAPES_WV |= {*(field.name for field in fields(SemanticSettings))}
 
 
 def _refusing(name: str, reason: str) -> Any:
@@ -71,6 +72,8 @@ class SemRegLBLM(Word2Vec):
     blend_vectors: `wv` blends each word's history and prediction vectors, which makes better
         vectors. It has the history vectors alone if this is False, if training starts from
         given vectors, or if `semantic_coupling` is above 0.
+    subwords: `wv` is gensim's `FastTextKeyedVectors`, so typos and unseen words have vectors.
+    min_n, max_n, bucket: as in gensim's FastText; by default `bucket` follows the vocabulary.
     encoding: of the text files that the model reads.
     prose: True, or a language code, splits raw text into lower-case sentences and tokens.
     validation: a corpus whose perplexity after each epoch goes into `history`.
@@ -125,6 +128,10 @@ class SemRegLBLM(Word2Vec):
         dropout: float = 0.0,
         weight_decay: float = 0.03,
         blend_vectors: bool = True,
+        subwords: bool = False,
+        min_n: int = 3,
+        max_n: int = 6,
+        bucket: int | None = None,
         encoding: str = "utf-8",
         prose: bool | str = False,
         validation: Corpus | None = None,
@@ -143,7 +150,7 @@ class SemRegLBLM(Word2Vec):
             max_final_vocab=max_final_vocab, maxent_order=maxent_order, maxent_size=maxent_size,
             maxent_rate=maxent_rate, dropout=dropout, weight_decay=weight_decay,
             blend_vectors=blend_vectors, encoding=encoding, prose=prose, comment=comment,
-            long_context=long_context,
+            long_context=long_context, subwords=subwords, min_n=min_n, max_n=max_n, bucket=bucket,
         )  # fmt: skip
         semantics = SemanticSettings(
             semantic_weight, semantic_coupling, semantic_margin, semantic_repulsion,
@@ -430,16 +437,27 @@ class SemRegLBLM(Word2Vec):
         model.add_lifecycle_event("loaded")
         return model
 
-    def most_opposite(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
-        """The words with the lowest cosine to this one, most opposite first."""
+    def most_opposite(
+        self, word: str, topn: int = 10, restrict_vocab: int | None = None
+    ) -> list[tuple[str, float]]:
+        """The words with the lowest cosine to this one, among the first `restrict_vocab`."""
+        if not isinstance(word, str):
+            raise TypeError(
+                "most_opposite takes one word; for several, use wv.most_similar(negative=)"
+            )
         topn = whole_number("topn", topn, 0)
-        found = self.wv.most_similar(negative=[self.spelling(word)], topn=topn)
+        among = (
+            None if restrict_vocab is None else whole_number("restrict_vocab", restrict_vocab, 1)
+        )
+        found = self.wv.most_similar(
+            negative=[self.spelling(word)], topn=topn, restrict_vocab=among
+        )
         return [(other, -cosine) for other, cosine in found]
 
     def spelling(self, word: str) -> str:
         """The word as `wv` has it: lower-cased if the model was trained with `prose`."""
         prose = Prose.of(self.prose)
-        return prose.normalized(word) if prose and word not in self.wv else word
+        return prose.normalized(word) if prose and word not in self.wv.key_to_index else word
 
     def perplexity(
         self, corpus: Corpus, *, normalize: bool = True, executor: Executor | None = None

@@ -11,12 +11,15 @@ from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
+from gensim.models.fasttext import FastTextKeyedVectors
 from numpy.typing import NDArray
 
 from .._util.archive import Archive, checking_facts, pack_words, require
 from .._util.arrays import Counts, Floats, row_lengths, unit_rows
 from ..corpus import FIRST_WORD, Vocabulary
 from ..vectors.keyed import keyed_vectors
+from ..vectors.subwords import Subwords
+from .settings import Settings
 
 _SAME_DIRECTION = 1e-5  # allows for rounding when a row is rescaled
 
@@ -78,7 +81,13 @@ class Published:
         locks = locks.repeat(count) if len(locks) == 1 else locks
         return np.pad(locks, (0, count + 1 - len(locks)), constant_values=1)[self.rows(keys)]
 
-    def write(self, vocabulary: Vocabulary, extra_words: list[str], vectors: Floats) -> None:
+    def write(
+        self,
+        vocabulary: Vocabulary,
+        extra_words: list[str],
+        vectors: Floats,
+        subwords: Subwords | None,
+    ) -> None:
         """Refill the same `wv` object, around what users have put in it."""
         wv, keys = self.wv, vocabulary.words + extra_words
         if wv.vectors.shape[1] != vectors.shape[1]:
@@ -104,10 +113,13 @@ class Published:
         counts[: len(vocabulary.words)] = vocabulary.counts[FIRST_WORD:]
         new = keyed_vectors(keys, vectors, attributes)
         new.vectors_lockf = self.locks(keys)
+        new = new if subwords is None else subwords.attached_to(new)
         if self.is_read_elsewhere:
             new.fill_norms()  # a query that is under way would fail if they vanished
         # One call, so that neither Ctrl-C nor a thread finds one state's keys with another's rows.
         vars(wv).update(vars(new))
+        if isinstance(wv, FastTextKeyedVectors) != (subwords is not None):
+            self.wv = new  # of the other class
         self.fingerprints, self.bearings, self.keys = fingerprints, bearings, published_keys
         self.is_stale = False
 
@@ -118,7 +130,9 @@ class Published:
         numbers = [
             row for row, key in enumerate(wv.index_to_key) if isinstance(key, int | np.integer)
         ]
-        return {
+        subwords = Subwords.of(wv)
+        tables = {} if subwords is None else {"wv.ngrams": subwords.table}
+        return tables | {
             "wv.words": pack_words(list(map(str, wv.index_to_key))),
             "wv.integer_keys": np.array(numbers, np.int64),
             "wv.vectors": np.asarray(wv.vectors, np.float32),
@@ -131,7 +145,8 @@ class Published:
         }
 
     @classmethod
-    def from_archive(cls, archive: Archive, size: int) -> "Published":
+    def from_archive(cls, archive: Archive, settings: Settings) -> "Published":
+        size = settings.vector_size
         keys: list[Any] = archive.words("wv.words")
         attributes = {"count": archive.array("wv.counts", np.int64, len(keys)).copy()}
         numbers = archive.array("wv.integer_keys", np.int64, None)
@@ -147,6 +162,10 @@ class Published:
             keys, archive.array("wv.vectors", np.float32, len(keys), size), attributes
         )
         wv.vectors_lockf = archive.array("wv.locks", np.float32, None).copy()
+        if "wv.ngrams" in archive.arrays:
+            table = archive.array("wv.ngrams", np.float32, None, size)
+            require(len(table), "its table of subwords is empty")
+            wv = Subwords(settings.min_n, settings.max_n, table).attached_to(wv)
         return cls(
             wv,
             archive.array("wv.fingerprints", np.uint32, len(rows))[rows >= 0],

@@ -7,6 +7,7 @@ from .._util.arrays import Floats
 from .._util.progress import logger
 from ..corpus import FIRST_WORD
 from ..semantics import Regulariser
+from ..vectors.subwords import Subwords, with_subwords
 from .blending import blended
 from .state import State
 
@@ -42,9 +43,19 @@ def publish(state: State, regulariser: Regulariser | None = None) -> None:
             extra_words, vectors = regulariser.publish(
                 vectors, frozen=frozen, workers=settings.workers, seed=settings.seed
             )
-    published.write(vocabulary, extra_words, vectors)
+    subwords = blank_subwords(state)
+    if subwords is not None and state.is_trained:
+        counts = np.pad(vocabulary.counts[FIRST_WORD:], (0, len(extra_words)))
+        words = vocabulary.words + extra_words
+        subwords = with_subwords(subwords, words, vectors, counts, settings.workers, settings.seed)
+    published.write(vocabulary, extra_words, vectors, subwords)
     if kept := np.count_nonzero(np.isnan(published.bearings[:, 0])) * state.is_trained:
         logger.warning("%i rows of wv stay as you set them, until you call discard_edits()", kept)
+
+
+def blank_subwords(state: State) -> Subwords | None:
+    s, words = state.settings, len(state.vocabulary.words)
+    return Subwords.blank(s.min_n, s.max_n, s.bucket, words, s.vector_size) if s.subwords else None
 
 
 def regulariser_of(state: State) -> Regulariser | None:

@@ -25,8 +25,11 @@ _WHOLE_NUMBERS = {
     "batch_words": (1, 2**62),
     "maxent_order": (0, 16),
     "maxent_size": (1, 2**36),
+    "min_n": (1, 16),
+    "max_n": (1, 16),
+    "bucket": (1, 2**31 - 1),
 }
-_OPTIONAL = ("max_vocab_size", "max_final_vocab", "maxent_size")
+_OPTIONAL = ("max_vocab_size", "max_final_vocab", "maxent_size", "bucket")
 _REAL_NUMBERS = {
     "alpha": (0, MAX_ALPHA),
     "min_alpha": (0, MAX_ALPHA),
@@ -37,7 +40,7 @@ _REAL_NUMBERS = {
     "weight_decay": (0, 1),
     "maxent_rate": (0, 4),
 }
-_SWITCHES = ("sorted_vocab", "compute_loss", "blend_vectors", "long_context")
+_SWITCHES = ("sorted_vocab", "compute_loss", "blend_vectors", "long_context", "subwords")
 
 # gensim's arguments that have no meaning here: the default, which is let pass, and the reason.
 WITHOUT_MEANING = {
@@ -77,6 +80,10 @@ class Settings:
     weight_decay: float
     blend_vectors: bool
     long_context: bool
+    subwords: bool
+    min_n: int
+    max_n: int
+    bucket: int | None
     encoding: str
     prose: bool | str
     comment: Any
@@ -94,6 +101,8 @@ class Settings:
             keep(name, real_number(name, getattr(self, name), low, high))
         for name in _SWITCHES:
             keep(name, truth(name, getattr(self, name)))
+        if self.min_n > self.max_n:
+            raise ValueError(f"min_n must not be above max_n, which is {self.max_n}")
         if not self.negative:
             raise ValueError("negative must be above 0: the model learns against noise words")
         keep("negative", self.negative if self.negative % 1 else int(self.negative))

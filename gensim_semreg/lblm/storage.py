@@ -99,7 +99,7 @@ def _state_of(archive: Archive) -> State:
     return State(
         settings,
         semantics,
-        Published.from_archive(archive, settings.vector_size),
+        Published.from_archive(archive, settings),
         Thesaurus.from_archive(archive) if archive.fact("has_thesaurus", bool) else None,
         patterns,
         None if weights is None else LanguageModel(vocabulary, weights),

@@ -167,6 +167,10 @@ def memory_needs(settings: Settings, ids: int, tokens: int) -> dict[str, int]:
     return {
         "vocab": 200 * ids,
         "vectors": 4 * ids * settings.vector_size,
+        "vectors_ngrams": 4
+        * settings.subwords
+        * settings.vector_size
+        * (ids + (settings.bucket or 3 * ids)),
         "history": table,
         "syn1neg": table,
         "maxent": ngrams.bytes_for(slots, tokens * max(settings.maxent_order - 1, 0)),

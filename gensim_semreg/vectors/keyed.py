@@ -7,7 +7,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
-from .._util.arrays import Floats
+from .._util.arrays import Counts, Floats
 
 
 def keyed_vectors(
@@ -40,6 +40,13 @@ def vocabulary_of(source: Any) -> list[str]:
     if isinstance(words, str | bytes) or not isinstance(words, Iterable):
         raise TypeError(f"expected a model, KeyedVectors or a list of words, not {source!r:.60}")
     return [str(word) for word in words if word is not None]  # preallocated rows have no key
+
+
+def counts_of(keyed: KeyedVectors) -> Counts:
+    """Of the words that have a vector. Where there are none, the order of the rows stands in."""
+    size = len(keyed.index_to_key) - keyed.index_to_key.count(None)
+    counts = np.asarray(keyed.expandos.get("count", ())[:size], np.int64)
+    return counts if len(counts) == size and counts.any() else np.arange(size, 0, -1)
 
 
 def check_finite(vectors: Floats, keys: Sequence[Any], limit: float = np.inf) -> None:

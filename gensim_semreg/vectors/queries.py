@@ -173,14 +173,25 @@ class DenseQueries(WordQueries):
     def __init__(self, keyed: KeyedVectors) -> None:
         self.keyed = keyed
         self.index_to_key, self.key_to_index = keyed.index_to_key, keyed.key_to_index
+        self._unseen: dict[str, int] = {}  # words that subwords give a vector, numbered after all
+
+    def get_index(self, word: str) -> int:
+        if word not in self and bool(getattr(self.keyed, "bucket", 0)):
+            return self._unseen.setdefault(word, len(self) + len(self._unseen))
+        return super().get_index(word)
+
+    def _rows(self, indices: Iterable[int]) -> Floats:
+        unseen, rows = list(self._unseen), self.keyed.vectors
+        return np.array(
+            [rows[i] if i < len(self) else self.keyed[unseen[i - len(self)]] for i in indices]
+        )
 
     def similarities_to(self, index: int) -> Floats:
         with np.errstate(invalid="ignore"):
-            return np.nan_to_num(self.keyed.most_similar([self.keyed.vectors[index]], topn=None))
+            return np.nan_to_num(self.keyed.most_similar([self._rows([index])[0]], topn=None))
 
     def similarities_between(self, first: Ids, second: Ids) -> Floats:
-        vectors = self.keyed.vectors
-        return np.einsum("ij,ij->i", unit_rows(vectors[first]), unit_rows(vectors[second]))
+        return np.einsum("ij,ij->i", unit_rows(self._rows(first)), unit_rows(self._rows(second)))
 
     def _why_missing(self, word: str) -> str:
         place = match([word], vocabulary_of(self))[0]

@@ -201,7 +201,7 @@ def test_evaluate_agrees_with_the_library_and_gensim(shell, saved, model):
 def test_export(shell, saved, model):
     assert shell.json("export", saved, "-o", "v.txt.gz")["words"] == len(model.wv)
     assert np.array_equal(KeyedVectors.load_word2vec_format("v.txt.gz").vectors, model.wv.vectors)
-    report = shell.json("export", saved, "-o", "s.txt", "--output-format", "solr", "--limit", 300)
+    report = shell.json("export", saved, "-o", "s.txt", "--output-format", "solr", "--limit", 999)
     assert len(Path("s.txt").read_text("utf-8").splitlines()) == report["rules"] > 0
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from gensim_semreg import Thesaurus, export_solr, export_vectors, load_vectors
+from gensim_semreg import export_vectors, load_vectors
 
 
 def vectors_of(words, rows=None):
@@ -26,7 +26,7 @@ def test_gensim_and_we_read_an_export_back_exactly(tmp_path, name):
     assert [file.name for file in tmp_path.iterdir()] == [name]
 
 
-@pytest.mark.parametrize("word", ["new york", "new\nyork", "new\u00a0york"])
+@pytest.mark.parametrize("word", ["new york", "new\nyork"])
 def test_white_space_is_refused_or_replaced_aloud(tmp_path, caplog, word):
     keyed, path = vectors_of(["a", word]), tmp_path / "v.txt"
     path.write_text("old")
@@ -42,29 +42,3 @@ def test_white_space_is_refused_or_replaced_aloud(tmp_path, caplog, word):
 def test_a_replacement_may_not_merge_two_words(tmp_path):
     with pytest.raises(ValueError, match="the same or empty: 'a_b'"):
         export_vectors(vectors_of(["a b", "a_b"]), tmp_path / "v.bin", replace_spaces="_")
-
-
-def test_no_solr_rule_holds_two_antonyms(tmp_path):
-    words = ["warm", "hot", "Cold", "mild", "stone"]
-    keyed = vectors_of(words, [[1, 0], [1, 0.1], [1, 0.25], [1, 0.45], [-1, 1]])
-    path = tmp_path / "synonyms.txt"
-    assert export_solr(keyed, path, Thesaurus(antonyms=[("cold", "hot")]), topn=2) == 4
-    assert path.read_text().splitlines() == [
-        "warm => warm, hot, mild",
-        "hot => hot, warm, mild",
-        "Cold => Cold, mild, warm",
-        "mild => mild, Cold, warm",
-    ]
-
-
-def test_solr_terms_are_escaped_and_bare_punctuation_is_left_out(tmp_path):
-    words = ["#tag", "1,000", "a=>b", "c:\\", ",", "two\nlines"]
-    path = tmp_path / "synonyms.txt"
-    export_solr(vectors_of(words, [[1, 0]] * 6), path, Thesaurus(antonyms=[("x", "y")]))
-    assert path.read_text().splitlines()[0] == r"\#tag => \#tag, 1\,000, a\=>b, c:\\"
-    assert set(Thesaurus.load(path).words) == set(words[:4])
-
-
-def test_solr_needs_a_thesaurus_to_know_the_antonyms(tmp_path):
-    with pytest.raises(ValueError, match="thesaurus="):
-        export_solr(vectors_of(["a", "b"]), tmp_path / "synonyms.txt")

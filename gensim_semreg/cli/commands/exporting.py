@@ -3,8 +3,9 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from ...io.exports import export_format, export_solr, export_vectors
+from ...io.exports import export_format, export_vectors
 from ...io.loading import Vectors
+from ...io.search_synonyms import export_solr
 from .. import options
 from ..errors import naming
 from ..options import given

@@ -16,8 +16,14 @@ from ..paths import Input
 
 
 def open_vectors(args: Namespace, path: str, mmap: bool = True) -> Vectors:
-    with naming(format="input_format", encoding="input_encoding"):
-        return load_vectors(path, args.input_format, args.input_encoding or "utf-8", mmap=mmap)
+    with naming(format="input_format", encoding="input_encoding", limit="input_limit"):
+        return load_vectors(
+            path,
+            args.input_format,
+            args.input_encoding or "utf-8",
+            mmap=mmap,
+            limit=args.input_limit,
+        )
 
 
 def as_model(args: Namespace, vectors: Vectors) -> SemRegLBLM:

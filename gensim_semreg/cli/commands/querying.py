@@ -8,6 +8,7 @@ from ...corpus.prose import texts
 from ...io.loading import load_model
 from ...lblm import SemRegLBLM
 from ...vectors.queries import spelling, word_queries
+from ...vectors.sentences import sentence_vectors
 from .. import options
 from ..options import given
 from ..paths import Input
@@ -25,13 +26,31 @@ def opposite(args: Namespace) -> Report:
 
 def _rankings(args: Namespace, relation: str) -> Table:
     vectors = open_vectors(args, args.vectors)
-    rank = getattr(word_queries(vectors), f"most_{relation}")
+    is_plain = isinstance(vectors, SemRegLBLM) and vectors.thesaurus is vectors.patterns is None
+    if relation == "opposite" and is_plain:
+        raise ValueError(
+            f"{args.vectors} was trained with no thesaurus or patterns, so it knows no opposites: "
+            "train with --thesaurus wordnet, or run specialize on it"
+        )
+    queries, keywords = word_queries(vectors), given(args, "topn", "restrict_vocab")
+    rank = getattr(queries, f"most_{relation}")
     rows = [
         (word, *found)
         for word in typed_or_piped(args)
-        for found in rank(spelling(vectors, word), **given(args, "topn"))
+        for found in rank(spelling(vectors, word), **keywords)
     ]
     return Table(("word", relation, "similarity"), rows)
+
+
+def compare(args: Namespace) -> Report:
+    others = list(typed_or_piped(args))
+    negations = {"negations": args.negation} if args.negation else {}
+    first, *rest = sentence_vectors(
+        open_vectors(args, args.vectors), [args.text, *others], **negations
+    )
+    if not first.any():
+        raise ValueError(f"no word of {args.text!r} is in the vocabulary")
+    return Table(("similarity", "text"), zip([float(first @ v) for v in rest], others, strict=True))
 
 
 def score(args: Namespace) -> Report:
