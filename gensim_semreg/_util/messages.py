@@ -28,6 +28,6 @@ def option(name: str, value: object = None) -> str:
     return named(name) + ("" if value is None or value is True else f" {value}")
 
 
-def examples(words: Sequence[str]) -> str:
-    shown = ", ".join(f"{word!r:.40}" for word in words[:_EXAMPLES])
-    return shown + (f" and {len(words) - _EXAMPLES:,} more" if len(words) > _EXAMPLES else "")
+def examples(words: Sequence[str], most: int = _EXAMPLES) -> str:
+    shown = ", ".join(f"{word!r:.40}" for word in words[:most])
+    return shown + (f" and {len(words) - most:,} more" if len(words) > most else "")

@@ -98,13 +98,24 @@ def add_encoding(parser: ArgumentParser) -> None:
     parser.add_argument("--encoding", metavar="NAME", help="of the text read; UTF-8 by default")
 
 
+def add_column(parser: ArgumentParser) -> None:
+    def column(text: str) -> str | int:
+        return int(text) if text.isdecimal() else text
+
+    text = "of the text in CSV, TSV or JSON Lines; a number from 0 if there is no header"
+    parser.add_argument("--column", type=column, metavar="NAME", help=text)
+
+
 def add_corpus(parser: ArgumentParser) -> None:
     text = "files, folders or URLs with a sentence on each line; - is standard input"
     parser.add_argument("corpus", type=Input, nargs="+", help=text)
     add_encoding(parser)
+    add_column(parser)
     text = "the text is raw: split its sentences and punctuation, and lower its case"
     parser.add_argument("--prose", action="store_true", help=text)
     parser.add_argument("--language", metavar="CODE", help="--prose in a language such as de")
+    text = "with --prose, only a blank line ends a paragraph"
+    parser.add_argument("--wrapped", action="store_true", help=text)
 
 
 def add_model(parser: ArgumentParser) -> None:
@@ -138,7 +149,7 @@ def add_thesaurus(parser: ArgumentParser, positional: bool = False) -> None:
         group.add_argument("--thesaurus", type=Input, action="append", metavar="SOURCE", help=text)
     for name in "synonyms", "antonyms":
         text = f"on each line a word, then its {name}; overrules the sources"
-        group.add_argument(flag(name), type=Input, metavar="FILE", help=text)
+        group.add_argument(flag(name), type=Input, action="append", metavar="FILE", help=text)
     text = "csv, tsv, mythes, wn-lmf, omw, wordnet or solr, in place of the extension's"
     group.add_argument("--thesaurus-format", metavar="NAME", help=text)
     group.add_argument("--thesaurus-encoding", metavar="NAME", help="of the thesaurus files")

@@ -74,6 +74,7 @@ def _score(parser: ArgumentParser) -> None:
     text = "files, folders or URLs; standard input by default"
     parser.add_argument("text", type=Input, nargs="*", default=[Input("-")], help=text)
     add_encoding(parser)
+    options.add_column(parser)
     parser.add_argument("--fast", action="store_true", help="estimate, without normalising")
     shown = parser.add_mutually_exclusive_group()
     shown.add_argument("--show-text", action="store_true", help="print each line after its score")

@@ -17,7 +17,7 @@ _TOKENS_PER_CHUNK = 1 << 15
 def id_chunks(source: Source, vocabulary: Vocabulary) -> Iterator[Ids]:
     """A boundary follows each sentence or line, empty ones too."""
     if source.sentences is not None:
-        remaining = iter(source.sentences)
+        remaining = source.token_lists()
         while chunk := text.encode_sentences(remaining, vocabulary.index, _TOKENS_PER_CHUNK):
             yield np.frombuffer(chunk, np.int32)
         return

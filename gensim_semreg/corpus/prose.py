@@ -2,78 +2,141 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain
 
 import regex
 import sentencex
 
-from .._util.files import numbered_lines
-from .sources import Source
+from .sources import MARKERS, Source
 
 # A word with its inner apostrophes, hyphens and decimal marks, or one other character.
 _TOKEN = regex.compile(r"\w+(?:(?:['-]|(?<=\d)[.,:](?=\d))\w+)*|\S")
 _PARAGRAPH_BREAK = regex.compile(r"\n\s*\n")
+# A soft hyphen and a word joiner only guide typesetting, as the Latin ligatures do.
+_TYPESETTING = {0xAD: "", 0x2060: "", ord("’"): "'"} | {
+    code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)
+}
 _WINDOW = 3000  # characters
 _LONGEST_PARAGRAPH = 100_000  # characters; a file with no blank line is cut at a line end
+_CACHED_WORDS = 1 << 17
+# ISO 639-2, for the languages that the splitter has rules for.
+_SHORT_CODES = dict(
+    pair.split(":")
+    for pair in [
+        "amh:am",
+        "ara:ar",
+        "bul:bg",
+        "ben:bn",
+        "cat:ca",
+        "dan:da",
+        "deu:de",
+        "ger:de",
+        "ell:el",
+        "gre:el",
+        "eng:en",
+        "spa:es",
+        "fin:fi",
+        "fra:fr",
+        "fre:fr",
+        "guj:gu",
+        "hin:hi",
+        "hye:hy",
+        "arm:hy",
+        "ita:it",
+        "jpn:ja",
+        "kaz:kk",
+        "kan:kn",
+        "mal:ml",
+        "mar:mr",
+        "mya:my",
+        "bur:my",
+        "nld:nl",
+        "dut:nl",
+        "pan:pa",
+        "pol:pl",
+        "por:pt",
+        "rus:ru",
+        "slk:sk",
+        "slo:sk",
+        "tam:ta",
+        "tel:te",
+        "ukr:uk",
+    ]
+)
 
 
 @dataclass(frozen=True)
 class Prose:
     language: str  # picks the abbreviations that end no sentence
+    wrapped: bool = False  # a line end inside a paragraph is a space
 
     @classmethod
-    def of(cls, prose: bool | str) -> "Prose | None":
+    def of(cls, prose: bool | str, wrapped: bool = False) -> "Prose | None":
         """What a `prose=` argument stands for."""
         if isinstance(prose, bool):
-            return cls("en") if prose else None
+            return cls("en", wrapped) if prose else None
         if not isinstance(prose, str) or not regex.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)?", prose):
             raise ValueError(f'prose must be True or a language code such as "de", not {prose!r}')
-        return cls(regex.split("[-_]", prose.lower())[0])
+        code = regex.split("[-_]", prose.lower())[0]
+        return cls(_SHORT_CODES.get(code, code), wrapped)
 
-    def normalized(self, text: str) -> str:
-        return unicodedata.normalize("NFC", text).lower().replace("’", "'")
+    @staticmethod
+    def normalized(text: str) -> str:
+        return unicodedata.normalize("NFC", text.translate(_TYPESETTING)).lower()
 
     def tokens(self, text: str) -> list[str]:
-        return _TOKEN.findall(self.normalized(text))
+        return _spaced(text).split()
 
     def split(self, source: Source) -> Source:
-        found = map(self.sentences, texts(source, join_lines=True))
-        return Source(sentences=chain.from_iterable(found), files=source.files)
+        texts = source.texts(_paragraphs if self.wrapped else iter)
+        lines = chain.from_iterable(map(self._lines, texts))
+        return replace(source, paths=(), sentences=None, lines=lines)
 
     def sentences(self, text: str | Iterable[str]) -> list[list[str]]:
         """A string is split into sentences; a list of tokens is one sentence already."""
+        return [line.split() for line in self._lines(text)]
+
+    def _lines(self, text: str | Iterable[str]) -> list[str]:
         if not isinstance(text, str):
-            return [self.tokens(" ".join(text))]
+            return [_spaced(" ".join(text))]
+        paragraphs = _PARAGRAPH_BREAK.split(text) if self.wrapped else text.splitlines()
         return [
-            tokens
-            for paragraph in _PARAGRAPH_BREAK.split(text)
+            line
+            for paragraph in paragraphs
             for sentence in self._segments(" ".join(paragraph.split()))
-            if (tokens := self.tokens(sentence))
+            if (line := _spaced(sentence)).strip()
         ]
 
     def _segments(self, paragraph: str) -> Iterator[str]:
         """A window at a time, since the splitter's time grows as the square of its input."""
-        start, size = 0, _WINDOW
-        while start + size < len(paragraph):
-            window = paragraph[start : start + size]
+        sentence_start = start = 0
+        while start + _WINDOW < len(paragraph):
+            window = paragraph[start : start + _WINDOW]
             *whole, unfinished = sentencex.segment(self.language, window)
-            yield from whole
-            start += window.rindex(unfinished.strip()) if whole else 0
-            size = _WINDOW if whole else 2 * size
-        yield from sentencex.segment(self.language, paragraph[start:])
+            if whole:
+                yield paragraph[sentence_start:start] + whole[0]
+                yield from whole[1:]
+                sentence_start = start = start + window.rindex(unfinished.strip())
+            else:
+                start += window.rfind(" ", _WINDOW // 2, -100) + 1 or _WINDOW // 2
+        first, *others = sentencex.segment(self.language, paragraph[start:]) or [""]
+        yield paragraph[sentence_start:start] + first
+        yield from others
 
 
-def texts(source: Source, join_lines: bool) -> Iterator[str | Iterable[str]]:
-    """The items of an iterable, or the lines or paragraphs of files."""
-    yield from () if source.sentences is None else source.sentences
-    for path in source.paths:
-        lines = (line for _, line in numbered_lines(path, source.encoding))
-        yield from _paragraphs(lines) if join_lines else lines
+def _spaced(text: str) -> str:
+    return " ".join(map(_spaced_word, text.split()))
+
+
+@lru_cache(_CACHED_WORDS)
+def _spaced_word(word: str) -> str:
+    return "" if word in MARKERS else " ".join(_TOKEN.findall(Prose.normalized(word)))
 
 
 def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
-    """Lines joined up to each blank one, as text may be wrapped in mid-sentence."""
+    """Lines joined up to each blank one."""
     paragraph: list[str] = []
     size = 0
     for line in lines:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -44,11 +45,12 @@ def reading_shards(
 ) -> Iterator[Iterator[Shard]]:
     """The corpus in order. A sentence may run on from one shard into the next."""
     if source.sentences is not None:
-        yield _sentence_shards(source.sentences)
+        yield _sentence_shards(source.token_lists())
         return
     try:
         with mapping(_text_shard, source.blocks(block_bytes), workers, executor) as shards:
-            yield shards
+            # Callers renumber a shard in place, and an executor may hand out one result twice.
+            yield shards if executor is None else map(deepcopy, shards)
     except _UndecodableBlock as error:
         raise locate_bad_text(error.args[0], source.encoding) from None
 

@@ -85,11 +85,12 @@ def count_words(
     corpus: Corpus,
     *,
     encoding: str = "utf-8",
+    column: str | int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> WordCounts:
     """A read-only mapping from each word to its count, for `build_vocab_from_freq`."""
-    return counts_of(Source.of(corpus, encoding=encoding), worker_count(workers), executor)
+    return counts_of(Source.of(corpus, None, encoding, column), worker_count(workers), executor)
 
 
 def counts_of(

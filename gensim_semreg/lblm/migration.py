@@ -13,6 +13,7 @@ from .published import fingerprints_of
 # that was saved before there was such a setting.
 _ADDED_SETTINGS: dict[str, Any] = {
     "long_context": False, "subwords": False, "min_n": 3, "max_n": 6, "bucket": None,
+    "column": None, "wrapped": True,
 }  # fmt: skip
 
 

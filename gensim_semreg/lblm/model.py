@@ -14,6 +14,7 @@ from gensim.utils import call_on_class_only
 from .._util.arrays import Floats
 from .._util.checks import real_number, whole_number
 from .._util.files import PathLike
+from .._util.messages import option
 from .._util.parallel import worker_count
 from .._util.progress import logger
 from .._util.writing import check_output
@@ -75,7 +76,9 @@ class SemRegLBLM(Word2Vec):
     subwords: `wv` is gensim's `FastTextKeyedVectors`, so typos and unseen words have vectors.
     min_n, max_n, bucket: as in gensim's FastText; by default `bucket` follows the vocabulary.
     encoding: of the text files that the model reads.
+    column: where the text is in a CSV, TSV or JSON Lines file, or in a DataFrame.
     prose: True, or a language code, splits raw text into lower-case sentences and tokens.
+    wrapped: with `prose`, a line end inside a paragraph is a space, and ends no sentence.
     validation: a corpus whose perplexity after each epoch goes into `history`.
     patience: stop after this many epochs with no better perplexity, and keep the best weights.
     checkpoint: a path that is written after each epoch, for `resume`.
@@ -133,7 +136,9 @@ class SemRegLBLM(Word2Vec):
         max_n: int = 6,
         bucket: int | None = None,
         encoding: str = "utf-8",
+        column: str | int | None = None,
         prose: bool | str = False,
+        wrapped: bool = False,
         validation: Corpus | None = None,
         patience: int | None = None,
         checkpoint: PathLike | None = None,
@@ -142,6 +147,8 @@ class SemRegLBLM(Word2Vec):
         **refused: Any,
     ) -> None:
         refuse_meaningless(refused)
+        if wrapped and not prose:
+            raise ValueError(f"{option('wrapped', True)} needs {option('prose', True)}")
         settings = Settings(
             vector_size=vector_size, alpha=alpha, window=window, min_count=min_count,
             max_vocab_size=max_vocab_size, sample=sample, seed=seed, workers=worker_count(workers),
@@ -151,6 +158,7 @@ class SemRegLBLM(Word2Vec):
             maxent_rate=maxent_rate, dropout=dropout, weight_decay=weight_decay,
             blend_vectors=blend_vectors, encoding=encoding, prose=prose, comment=comment,
             long_context=long_context, subwords=subwords, min_n=min_n, max_n=max_n, bucket=bucket,
+            column=column, wrapped=wrapped,
         )  # fmt: skip
         semantics = SemanticSettings(
             semantic_weight, semantic_coupling, semantic_margin, semantic_repulsion,

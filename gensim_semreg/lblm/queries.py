@@ -12,7 +12,6 @@ from .._util.arrays import Ids
 from .._util.checks import whole_number
 from ..corpus import FIRST_WORD, UNKNOWN, Corpus, Source, Vocabulary
 from ..corpus.encoding import id_chunks
-from ..corpus.prose import Prose, texts
 from .scoring import Scorer
 from .state import State
 
@@ -35,13 +34,13 @@ def by_text(
     join: Callable[[list[Result]], Result],
 ) -> Iterator[Result]:
     """One result for each line or item, though in prose that may hold several sentences."""
-    source, prose = Source.of(corpus, None, state.settings.encoding), Prose.of(state.settings.prose)
+    source, prose = state.unsplit_source(corpus), state.prose
     if prose is None:
         return by_sentence(id_chunks(source, vocabulary))
     sizes: deque[int] = deque()
 
     def sentences() -> Iterator[list[str]]:
-        for text in texts(source, join_lines=False):
+        for text in source.texts():
             found = prose.sentences(text) or [[]]
             sizes.append(len(found))
             yield from found
@@ -51,11 +50,7 @@ def by_text(
 
 
 def context_ids(state: State, vocabulary: Vocabulary, context: Context) -> list[int]:
-    prose, index, keys = (
-        Prose.of(state.settings.prose),
-        vocabulary.index,
-        state.published.wv.index_to_key,
-    )
+    prose, index, keys = state.prose, vocabulary.index, state.published.wv.index_to_key
     if isinstance(context, bytes | os.PathLike) or (isinstance(context, str) and not prose):
         raise TypeError(f"the context must be a list of tokens, such as {context!r:.60}.split()")
 

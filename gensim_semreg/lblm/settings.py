@@ -9,6 +9,7 @@ from typing import Any
 from .._util.checks import real_number, truth, whole_number
 from .._util.parallel import worker_count
 from ..corpus.prose import Prose
+from ..corpus.tables import checked_column
 
 DEFAULT_ALPHA = 0.025
 DEFAULT_EPOCHS = 5
@@ -40,7 +41,7 @@ _REAL_NUMBERS = {
     "weight_decay": (0, 1),
     "maxent_rate": (0, 4),
 }
-_SWITCHES = ("sorted_vocab", "compute_loss", "blend_vectors", "long_context", "subwords")
+_SWITCHES = ("wrapped", "sorted_vocab", "compute_loss", "blend_vectors", "long_context", "subwords")
 
 # gensim's arguments that have no meaning here: the default, which is let pass, and the reason.
 WITHOUT_MEANING = {
@@ -85,7 +86,9 @@ class Settings:
     max_n: int
     bucket: int | None
     encoding: str
+    column: str | int | None
     prose: bool | str
+    wrapped: bool
     comment: Any
 
     def overridden(self, **values: Any) -> "Settings":
@@ -108,6 +111,7 @@ class Settings:
         keep("negative", self.negative if self.negative % 1 else int(self.negative))
         keep("workers", worker_count(self.workers))
         Prose.of(self.prose)
+        checked_column(self.column)
         try:
             codecs.lookup(self.encoding)
         except (LookupError, TypeError):

@@ -1,13 +1,14 @@
 """All that a model knows. The functions of the other modules work on it."""
 
 import threading
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from .._util.archive import Archive
 from .._util.files import PathLike
 from ..corpus import Corpus, Source, Vocabulary, WordCounts
 from ..corpus.prose import Prose
+from ..corpus.sources import MARKERS
 from ..patterns import PatternChoice, PatternFeatures
 from ..semantics import SemanticSettings
 from ..thesaurus import Thesaurus
@@ -87,9 +88,18 @@ class State:
                 raise ValueError(f"{name} must stay {built} once the vocabulary is built")
 
     def source(self, corpus: Corpus | None, corpus_file: PathLike | None = None) -> Source:
-        source = Source.of(corpus, corpus_file, self.settings.encoding)
-        prose = Prose.of(self.settings.prose)
-        return prose.split(source) if prose else source
+        source = self.unsplit_source(corpus, corpus_file)
+        return self.prose.split(source) if self.prose else source
+
+    def unsplit_source(self, corpus: Corpus | None, corpus_file: PathLike | None = None) -> Source:
+        """Once there is a vocabulary, `column` is for the files that are named as tables."""
+        settings, is_new = self.settings, self.language_model is None
+        source = Source.of(corpus, corpus_file, settings.encoding, settings.column, is_new)
+        return replace(source, keeps_markers=not is_new and MARKERS[0] in self.vocabulary.index)
+
+    @property
+    def prose(self) -> Prose | None:
+        return Prose.of(self.settings.prose, self.settings.wrapped)
 
     def __reduce__(self) -> tuple[Any, ...]:
         self.check_before_copying()

@@ -42,6 +42,7 @@ def discover_patterns(
     corpus_file: PathLike | None = None,
     topn: int = DEFAULT_TOPN,
     encoding: str = "utf-8",
+    column: str | int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> list[Pattern]:
@@ -52,7 +53,7 @@ def discover_patterns(
     """
     topn = whole_number("topn", topn, 1)
     workers = worker_count(workers)
-    with Spool(Source.of(corpus, corpus_file, encoding), workers, executor) as spool:
+    with Spool(Source.of(corpus, corpus_file, encoding, column), workers, executor) as spool:
         return discover_in(spool, workers, executor, topn)
 
 

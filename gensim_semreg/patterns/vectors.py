@@ -54,12 +54,13 @@ class PatternVectors(WordQueries):
         smoothing: float = Settings.smoothing,
         pool_forms: bool = True,
         encoding: str = "utf-8",
+        column: str | int | None = None,
         workers: int | None = None,
         executor: Executor | None = None,
     ) -> None:
         chosen, settings = chosen_patterns(patterns), Settings(beta, neighbors, smoothing)
         min_count, workers = whole_number("min_count", min_count, 0), worker_count(workers)
-        with Spool(Source.of(corpus, corpus_file, encoding), workers, executor) as spool:
+        with Spool(Source.of(corpus, corpus_file, encoding, column), workers, executor) as spool:
             vocabulary = Vocabulary.select(spool.counts, min_count)
             self.counts = PatternCounts.of(spool, vocabulary, chosen, workers, executor)
         if self.counts.is_empty:

@@ -59,7 +59,7 @@ def test_iterables():
 
 
 @given(
-    text=st.text(st.sampled_from("ab \n\r\t\x1c\x85\xa0\u2003\u2028\u3000\x00é語😀"), max_size=200),
+    text=st.text(st.sampled_from("ab \n\r\t\x1c\x85\xa0\u2003\u2028\u3000\x01é語😀"), max_size=200),
     block=st.integers(1, 40),
 )
 def test_blocks_of_any_size_split_as_str_split_does(tmp_path_factory, text, block):
@@ -111,7 +111,7 @@ def test_a_cut_archive_is_an_error(tmp_path):
 def test_prose_is_split_across_wrapped_lines(tmp_path):
     path = tmp_path / "book.txt"
     path.write_text("A Title\n\nMr. Ng didn’t pay\n$3.50, alas. Well-known हिन्दी!\n", "utf-8")
-    assert list(Prose("en").split(Source.of(path)).sentences) == [
+    assert list(map(str.split, Prose("en", wrapped=True).split(Source.of(path)).lines)) == [
         ["a", "title"],
         ["mr", ".", "ng", "didn't", "pay", "$", "3.50", ",", "alas", "."],
         ["well-known", "हिन्दी", "!"],
@@ -123,3 +123,34 @@ def test_a_long_paragraph_is_split_as_its_sentences_are(lengths):
     sentences = ["Dr. Ng paid " + "3.50 and " * length + "left." for length in lengths]
     prose = Prose("en")
     assert prose.sentences(" ".join(sentences)) == [prose.tokens(s) for s in sentences]
+
+
+def test_a_line_end_ends_a_sentence_of_prose(tmp_path):
+    (path := tmp_path / "titles.txt").write_text("A co\u00adop\n<s> The \ufb01rst </s>\n", "utf-8")
+    lines = Prose("en").split(Source.of(path)).lines
+    assert list(map(str.split, lines)) == [["a", "coop"], ["the", "first"]]
+    assert Prose.of("deu") == Prose("de")
+
+
+def test_sentence_markers_are_no_words(tmp_path):
+    (path := tmp_path / "marked.txt").write_text("<s> a <b> </s>\n")
+    for corpus in path, [path.read_text().split()]:
+        assert dict(count_words(corpus)) == {"a": 1, "<b>": 1}
+
+
+def test_linked_folders_are_read_once(tmp_path):
+    for name in "corpus", "more":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.txt").write_text(name)
+    (tmp_path / "corpus" / "link").symlink_to("../more")
+    (tmp_path / "more" / "back").symlink_to("../corpus")
+    assert dict(count_words(tmp_path / "corpus")) == {"corpus": 1, "more": 1}
+
+
+def test_a_file_listed_twice_on_an_executor_that_shares_results(tmp_path):
+    (first := tmp_path / "a.txt").write_text("x y\n")
+    (second := tmp_path / "b.txt").write_text("z\n\n\nz y\n")
+    dask = pytest.importorskip("dask.distributed")
+    with dask.Client(processes=False, dashboard_address=None) as client:
+        counts = count_words([first, second, second], executor=client.get_executor())
+    assert (dict(counts), counts.sentences) == ({"x": 1, "y": 3, "z": 4}, 5)

@@ -118,7 +118,7 @@ def test_another_encoding_must_be_named(read):
         ("t.list", "word1,word2,relation\n" + TABLE, "line 1: .*Thesaurus.load"),
         ("t.dat", "no such encoding\n", "line 1: expected an encoding"),
         ("t.dat", MYTHES + "hot|2\n-|warm\n", "line 5: the file ends"),
-        ("t.dat", MYTHES + "hot\n", "line 5: expected headword"),
+        ("t.dat", "UTF-8\nhot\n", "line 2: expected headword"),
         ("t.txt", "a, b\na => b => c\n", "line 2: a rule has one =>"),
         ("t.txt", TABLE, 'line 2: .*format="csv"'),
         ("t.doc", TABLE, "pass format="),

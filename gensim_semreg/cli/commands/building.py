@@ -18,7 +18,14 @@ from .exporting import THESAURUS_OPTIONS, vector_writer
 from .inputs import encoding, needed, open_thesaurus, open_vectors, patterns_keyword, refuse
 from .inspecting import description, history
 
-_SETTINGS = [*options.MODEL, *options.JOINT_SEMANTICS, *options.MONITORING, "encoding", "frozen"]
+_SETTINGS = [
+    *options.MODEL,
+    *options.JOINT_SEMANTICS,
+    *options.MONITORING,
+    "encoding",
+    "column",
+    "frozen",
+]
 _PATTERN_SETTINGS = [*options.PATTERN_VECTORS, "patterns", "blend", "weight", "tune"]
 
 
@@ -36,13 +43,16 @@ def _trained(args: Namespace) -> SemRegLBLM:
     if args.pretrained:
         start = as_keyed_vectors(open_vectors(args, args.pretrained))
         keywords = {"pretrained": start, "vector_size": start.vector_size} | keywords
-    return SemRegLBLM(args.corpus, thesaurus=thesaurus, prose=_prose(args), **keywords)
+    return SemRegLBLM(
+        args.corpus, thesaurus=thesaurus, prose=_prose(args), wrapped=args.wrapped, **keywords
+    )
 
 
 def _resumed(args: Namespace) -> SemRegLBLM:
     if not args.checkpoint:
         raise ValueError("--resume needs --checkpoint, the file that the interrupted run wrote")
     fixed = [*_SETTINGS, *THESAURUS_OPTIONS, "patterns", "pretrained", "prose", "language"]
+    fixed.append("wrapped")
     fixed.remove("checkpoint")
     refuse(args, fixed, "with --resume: the checkpoint holds every setting")
     return SemRegLBLM.resume(args.checkpoint, args.corpus)
@@ -60,7 +70,7 @@ def patterns(args: Namespace) -> Report:
         refuse(args, ["topn"], "with --output")
         return _pattern_vectors(args)
     refuse(args, _PATTERN_SETTINGS, "without --output")
-    found = discover_patterns(_corpus(args), **given(args, "topn", "encoding", "workers"))
+    found = discover_patterns(_corpus(args), **given(args, "topn", "workers"))
     return Table(
         ("pattern", "symmetry", "count", "examples"),
         [(each.marked, each.symmetry, each.count, list(each.examples)) for each in found],
@@ -72,7 +82,7 @@ def _pattern_vectors(args: Namespace) -> Report:
         refuse(args, ["weight"], "without --blend")
     pairs = args.tune and scored_pairs(args.tune, encoding=encoding(args))
     dense = as_keyed_vectors(open_vectors(args, args.blend)) if args.blend else None
-    keywords = given(args, *options.PATTERN_VECTORS, "encoding", "workers") | patterns_keyword(args)
+    keywords = given(args, *options.PATTERN_VECTORS, "workers") | patterns_keyword(args)
     vectors: Any = PatternVectors(_corpus(args), **keywords)
     if pairs:
         vectors = vectors.tuned(pairs, workers=args.workers)
@@ -85,6 +95,8 @@ def _pattern_vectors(args: Namespace) -> Report:
 
 
 def _prose(args: Namespace) -> bool | str:
+    if not (args.language or args.prose):
+        refuse(args, ["wrapped"], "without --prose")
     try:
         Prose.of(args.language or args.prose)
     except ValueError:
@@ -93,7 +105,6 @@ def _prose(args: Namespace) -> bool | str:
 
 
 def _corpus(args: Namespace) -> Any:
-    prose = Prose.of(_prose(args))
-    if prose is None:
-        return args.corpus
-    return prose.split(Source.of(args.corpus, encoding=encoding(args))).sentences
+    prose = Prose.of(_prose(args), args.wrapped)
+    source = Source.of(args.corpus, None, encoding(args), args.column)
+    return prose.split(source) if prose else source

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import reduce
+from itertools import zip_longest
 from operator import or_
 from typing import Any
 
@@ -41,8 +42,10 @@ def open_thesaurus(args: Namespace) -> Thesaurus | None:
             Thesaurus.wordnet() if source.lower() == "wordnet" else Thesaurus.load(source, *how)
             for source in args.thesaurus or ()
         ]
-        if lists := given(args, "synonyms", "antonyms"):
-            parts.append(Thesaurus.from_lists(**lists, encoding=how[1] or "utf-8"))
+        parts += [
+            Thesaurus.from_lists(*paths, encoding=how[1] or "utf-8")
+            for paths in zip_longest(args.synonyms or (), args.antonyms or ())
+        ]
     return reduce(or_, parts) if parts else None
 
 

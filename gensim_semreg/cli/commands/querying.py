@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 from itertools import tee
+from typing import Any
 
 from ...corpus import Source
-from ...corpus.prose import texts
 from ...io.loading import load_model
 from ...lblm import SemRegLBLM
 from ...vectors.queries import spelling, word_queries
@@ -55,11 +55,13 @@ def compare(args: Namespace) -> Report:
 
 def score(args: Namespace) -> Report:
     model, normalize = as_model(args, load_model(args.model)), not args.fast
+    column = model.column if args.column is None else args.column
+    text: Any = Source.of(args.text, None, model.encoding, column, args.column is not None)
     if args.perplexity:
-        return {"perplexity": model.perplexity(args.text, normalize=normalize)}
+        return {"perplexity": model.perplexity(text, normalize=normalize)}
     if not args.show_text:
-        return Table(("score",), zip(model.iter_scores(args.text, normalize=normalize)))
-    shown, lines = tee(map(str, texts(Source.of(args.text, None, model.encoding), False)))
+        return Table(("score",), zip(model.iter_scores(text, normalize=normalize)))
+    shown, lines = tee(map(str, text.texts()))
     scores = model.iter_scores((_text(model, line) for line in lines), normalize=normalize)
     return Table(("score", "text"), zip(scores, shown, strict=True))
 

@@ -1,6 +1,7 @@
 """WN-LMF, the XML of the Global WordNet Association, read as a stream."""
 
 import re
+from collections import Counter
 from xml.parsers import expat
 
 import numpy as np
@@ -9,8 +10,10 @@ from ..._util.files import PathLike, malformed, reading
 from ..wordnet import Wordnet, WordnetBuilder
 
 MAX_DEPTH = 100
+_DECLARATION_BYTES = 200
 _KINDS = {
     "verb_group": "similar",
+    "eq_synonym": "similar",
     "pertainym": "derivation",
     "participle": "derivation",
     **dict.fromkeys(["anto_gradable", "anto_simple", "anto_converse"], "antonym"),
@@ -19,12 +22,16 @@ _KINDS = {
 
 def read_lmf(path: PathLike, encoding: str | None) -> Wordnet:
     reader = _Reader()
-    parser = expat.ParserCreate(encoding)  # it fetches no DTD
-    parser.StartElementHandler = reader.start
-    parser.EndElementHandler = reader.end
-    parser.EntityDeclHandler = _refuse_entity
     with reading(path) as stream:
+        start = stream.read(_DECLARATION_BYTES)
+        if re.fullmatch(r"(?i)utf[-_]?8(-sig)?", encoding or _declared_encoding(start)):
+            encoding = "utf-8"  # the one spelling that expat knows
+        parser = expat.ParserCreate(encoding)  # it fetches no DTD
+        parser.StartElementHandler = reader.start
+        parser.EndElementHandler = reader.end
+        parser.EntityDeclHandler = _refuse_entity
         try:
+            parser.Parse(start)
             parser.ParseFile(stream)
         except expat.ExpatError as error:
             problem = f"not well-formed XML: {expat.ErrorString(error.code)}"
@@ -37,6 +44,11 @@ def read_lmf(path: PathLike, encoding: str | None) -> Wordnet:
     return reader.finish()
 
 
+def _declared_encoding(start: bytes) -> str:
+    found = re.search(rb"""<\?xml[^>]*encoding=["']([\w-]+)""", start)
+    return found[1].decode() if found else ""
+
+
 def _refuse_entity(name: str, *_: object) -> None:
     raise ValueError(f"the file declares the entity {name!r:.40}; WN-LMF uses none")
 
@@ -45,8 +57,8 @@ class _Reader:
     def __init__(self) -> None:
         self.builder = WordnetBuilder()
         self._open_ids: list[str | None] = []
-        self._word = ""
-        self._rank = 0
+        self._lemmas: dict[str | None, str] = {}  # of each entry, which an extension may add to
+        self._ranks: Counter[str | None] = Counter()
         self._english: dict[object, int] = {}  # the shipped table's number of each synset
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -55,13 +67,14 @@ class _Reader:
             raise ValueError(f"not WN-LMF: it starts with <{tag:.40}>, not <LexicalResource>")
         if len(self._open_ids) == MAX_DEPTH:
             raise ValueError(f"elements are nested over {MAX_DEPTH} deep")
-        if tag in ("LexicalEntry", "ExternalLexicalEntry"):
-            self._word, self._rank = "", 0
-        elif tag == "Lemma":
-            self._word = attributes["writtenForm"].strip()
-        elif tag == "Sense" and self._word:  # an extension's sense has its word in another file
-            self.builder.senses[attributes["id"]] = (attributes["synset"], self._word, self._rank)
-            self._rank += 1
+        entry = self._open_ids[-1] if self._open_ids else None
+        if tag == "Lemma":
+            self._lemmas[entry] = attributes["writtenForm"].strip()
+        elif tag == "Sense" and (word := self._lemmas.get(entry)):
+            order = attributes.get("n", "")
+            rank = int(order) - 1 if re.fullmatch(r"[1-9]\d{0,3}", order) else self._ranks[entry]
+            self.builder.senses[attributes["id"]] = (attributes["synset"], word, rank)
+            self._ranks[entry] += 1
         elif tag == "Synset" and (index := re.fullmatch(r"i(\d{1,9})", attributes.get("ili", ""))):
             self._english[attributes["id"]] = int(index[1]) - 1
         elif tag in ("SenseRelation", "SynsetRelation"):

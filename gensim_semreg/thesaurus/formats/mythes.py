@@ -4,47 +4,43 @@ import re
 from functools import lru_cache
 from itertools import islice
 
+from ..._util.delimited import report_strays
 from ..._util.files import PathLike, malformed, numbered_lines, reading
 from ..graph import Graph, GraphBuilder
 
 _HEADWORD = re.compile(r"(.*)\|\s*([0-9]{1,9})\s*")
-_NOTE = re.compile(r"\(([^()]*)\)")
-# The format leaves notes to each dictionary. These are the starts of the ones that mark a relation.
-_WEIGHTS = {
-    -1.0: (
-        "antonym",
-        "antónim",
-        "antônim",
-        "antonim",
-        "gegenteil",
-        "gegenwort",
-        "антоним",
-        "антонім",
-    ),
-    0.2: ("generic term", "oberbegriff", "unterbegriff", "pojęcie nadrzędne", "nadpomenka"),
-    0.4: ("related term",),
-    0.6: ("similar term", "podobny"),
+_PART = re.compile(r"\(.*\)|\[.*\]|-?")  # what starts a meaning
+_NOTE = re.compile(r"\(([^()]*)\)|\[([^][]*)\]")
+# The format leaves notes to each dictionary. These are the ones that mark a relation.
+_MARKS = {
+    -1.0: r"ant[oóôòï]\S{0,2}n[iy]m|gegenteil|gegenwort|антон[иі]м|andheiti|protipomenka",
+    0.2: r"generic term|(ober|unter)begriff|(over|under)begreb|(yfir|undir)heiti|kategória"
+    r"|pojęcie (nad|pod)rzędne|(nad|pod)pomenka",
+    0.4: r"related term|связанный термин|див\.|пор\.",
+    0.6: r"similar term|podobny|сходный термин",
 }
-_ENCODING_NAMES = {"microsoft-cp1251": "cp1251"}
+_ENCODING_NAMES = {"microsoft-cp1251": "cp1251", "tis620-2533": "tis-620"}
 
 
 def read_mythes(path: PathLike, encoding: str | None) -> Graph:
     builder = GraphBuilder()
     term_of = lru_cache(maxsize=None)(_term)  # a term recurs under each of its synonyms
-    numbered = islice(numbered_lines(path, encoding or _declared_encoding(path)), 1, None)
-    lines = ((number, line) for number, line in numbered if line.strip())
-    for number, line in lines:
+    headword, headword_line, awaited, understood, strays = "", 0, 0, 0, []
+    for number, line in islice(numbered_lines(path, encoding or _declared_encoding(path)), 1, None):
         entry = _HEADWORD.fullmatch(line)
-        if not entry:
-            raise malformed(path, number, f"expected headword|number of meanings, not {line!r:.60}")
-        meanings = list(islice(lines, int(entry[2])))
-        if len(meanings) < int(entry[2]):
-            raise malformed(path, number, f"the file ends before the {entry[2]} meanings do")
-        for number, meaning in meanings:
-            if "|" not in meaning:
-                raise malformed(path, number, f"expected (part)|term|term, not {meaning!r:.60}")
-            terms = [term for term in map(term_of, meaning.split("|")[1:]) if term[0]]
-            _add_meaning(builder, term_of(entry[1])[0], terms)
+        if entry and not (awaited and _PART.fullmatch(entry[1])):
+            headword, headword_line, awaited = term_of(entry[1])[0], number, int(entry[2])
+        elif awaited and "|" in line:
+            part, *cells = line.split("|")
+            shared = term_of(part if _NOTE.search(part) else f"({part})")[1]
+            terms = [(term, min(weight, shared)) for term, weight in map(term_of, cells) if term]
+            _add_meaning(builder, headword, terms)
+            awaited, understood = awaited - 1, understood + 1
+        elif line.strip():
+            strays.append(number)
+    report_strays(path, strays, understood, "headword|number of meanings, or (part)|term|term")
+    if awaited:
+        raise malformed(path, headword_line, "the file ends before this word's meanings do")
     return builder.build()
 
 
@@ -62,8 +58,10 @@ def _declared_encoding(path: PathLike) -> str:
 
 def _term(cell: str) -> tuple[str, float]:
     """The words without their notes in brackets, and the weight that the notes give."""
-    notes = [note.lower() for note in _NOTE.findall(cell)]
-    marked = (w for w, marks in _WEIGHTS.items() if any(note.startswith(marks) for note in notes))
+    if "[ant]" in cell:  # in round brackets, "ant" may mean "formerly"
+        return _NOTE.sub("", cell).strip(), -1.0
+    notes = ["".join(note).strip().lower() for note in _NOTE.findall(cell)]
+    marked = (w for w, marks in _MARKS.items() for note in notes if re.match(marks, note))
     return " ".join(_NOTE.sub("", cell).split()), next(marked, 1.0)
 
 

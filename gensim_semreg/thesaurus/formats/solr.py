@@ -2,35 +2,61 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import combinations, groupby, product
 from typing import IO
 
 from ..._util.files import PathLike, at_line, malformed, numbered_lines
-from ..._util.messages import option
+from ..._util.messages import named, option
 from ..graph import LARGEST_LISTED_GROUP, Graph, GraphBuilder
 
 _PIECE = re.compile(r"\\.?|=>|,|[^\\=,]+|=")
 _TABLE_ROW_END = re.compile(r"antonym(,[0-9.]+)?", re.I)
-_SPECIAL = re.compile(r"[\\,=#]")
+_SPECIAL = re.compile(r"[\\,=#|;()\t]")
+_WEIGHT = re.compile(r"(?<!\\)\|\s*(\d*\.?\d+)\s*(?=,|=>|$)")  # Solr's boost of a term
+_WEIGHED = "\n:"  # parts a term from its weight, as no line can hold it
+_OF_OTHER_FORMATS = re.compile(
+    r"(?<!\\)[;|\t]|(?<!\\)\([^)]*,|^[^,]+,[^,]+,\s*(synonym|opposite)s?\s*(,[0-9.]+)?$", re.I
+)
 
 
 def read_solr(path: PathLike, encoding: str) -> Graph:
     builder = GraphBuilder()
+    fitting, unfit = 0, []
     for number, line in numbered_lines(path, encoding):
-        if line.lstrip().startswith("#"):
+        if not line.strip() or line.lstrip().startswith("#"):
             continue
+        line = _WEIGHT.sub(_WEIGHED + r"\1", line.strip())
         with at_line(path, number):
-            sides = _sides(line)
+            weighed = [dict(map(_weighed, side)) for side in _sides(line)]
+        sides = list(map(list, weighed))
         if _is_table_row(sides[0]):
             raise malformed(
                 path, number, f"this row names a relation; pass {option('format', 'csv')}"
             )
-        if len(sides) == 1 or min(map(len, sides)) > LARGEST_LISTED_GROUP:
-            builder.group([term for side in sides for term in side])
+        if _OF_OTHER_FORMATS.search(line) or ("," not in line and len(sides) == 1 and " " in line):
+            unfit.append(number)
         else:
-            for term in sides[0]:
-                builder.relate(term, sides[1], 1.0)
+            fitting += 1
+        if min(map(len, sides)) > LARGEST_LISTED_GROUP:
+            builder.group([term for side in sides for term in side])
+            continue
+        terms = [side.items() for side in weighed]
+        for (a, first), (b, second) in product(*terms) if terms[1:] else combinations(terms[0], 2):
+            if weight := min(first, second):
+                builder.relate(a, [b], weight)
+    if len(unfit) > fitting:
+        raise malformed(
+            path,
+            unfit[0],
+            "not Solr's `a, b` or `a => b`. Read a word and its synonyms on each line with "
+            f"{named('Thesaurus.from_lists')}, or a table with {option('format', 'csv')}",
+        )
     return builder.build()
+
+
+def _weighed(term: str) -> tuple[str, float]:
+    word, _, weight = term.partition(_WEIGHED)
+    return word.strip(), min(float(weight or 1), 1)
 
 
 def _sides(line: str) -> list[list[str]]:
