@@ -12,7 +12,7 @@ import numpy as np
 from gensim_semreg import SemRegLBLM
 
 from .harness import sentences_of, table
-from .training_speed import EQUAL_WORK
+from .training_speed import EQUAL_WORK, TRIGRAM
 from .workspace import Workspace
 
 Sentences = list[list[str]]
@@ -27,10 +27,10 @@ _PTB_ROWS = [
     ("Defaults", {}, ""),
     ("Trigram, as timed at equal work", EQUAL_WORK | {"maxent_order": 0}, ""),
     ("The same with max-ent", EQUAL_WORK, ""),
-    ("Trigram, the paper's settings", {"window": 2, "negative": 50, "maxent_order": 0}, "164"),
-    ("The same with max-ent", {"window": 2, "negative": 50, "maxent_size": 10**8}, "143"),
-    ("Trigram, otherwise at defaults", {"window": 2, "maxent_order": 0}, ""),
-    ("The same with max-ent", {"window": 2}, ""),
+    ("Trigram, the paper's settings", TRIGRAM | {"negative": 50, "maxent_order": 0}, "164"),
+    ("The same with max-ent", TRIGRAM | {"negative": 50, "maxent_size": 10**8}, "143"),
+    ("Trigram, otherwise at defaults", TRIGRAM | {"maxent_order": 0}, ""),
+    ("The same with max-ent", TRIGRAM, ""),
     ("Best found", PTB_BEST, ""),
 ]
 

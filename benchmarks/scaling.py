@@ -1,5 +1,6 @@
 """Time and peak memory over sizes, forms and shapes of input, and over the SIMD builds."""
 
+import csv
 import gzip
 import os
 from collections.abc import Iterator
@@ -29,6 +30,11 @@ def measure(space: Workspace) -> Iterator[str]:
 
         return space.made(name, write)
 
+    def tabulate(to: Path) -> None:
+        with to.open("w", encoding="utf-8", newline="") as stream:
+            rows = enumerate(part.read_text("utf-8").splitlines())
+            csv.writer(stream).writerows([("id", "text"), *rows])
+
     packed = space.made(
         "part.txt.gz", lambda to: to.write_bytes(gzip.compress(part.read_bytes(), 6))
     )
@@ -43,6 +49,8 @@ def measure(space: Workspace) -> Iterator[str]:
         ("9 million, lists", part, "lists", {}),
         ("9 million, a generator", part, "generator", {}),
         ("9 million, as raw prose", part, "path", {"prose": True}),
+        ("9 million, a CSV column", space.made("part.csv", tabulate), "path", {"column": "text"}),
+        ("9 million, with subwords", part, "path", {"subwords": True}),
         ("9 million, 50 dimensions", part, "path", {"vector_size": 50}),
         ("9 million, 300 dimensions", part, "path", {"vector_size": 300}),
         ("9 million, three-word lines", reshaped("short.txt", 3), "path", {}),

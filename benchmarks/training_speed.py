@@ -12,7 +12,8 @@ from gensim_semreg import SemRegLBLM
 from .harness import ROUNDS, Race, duration, sentences_of, table, timed
 from .workspace import Workspace
 
-EQUAL_WORK = {"window": 2, "negative": 10}
+TRIGRAM = {"window": 2, "long_context": False}
+EQUAL_WORK = TRIGRAM | {"negative": 10}
 GENSIM_EQUAL_WORK = {"window": 1, "negative": 10, "sample": 0}
 _HEADER = ["Ours", "gensim", "Times as fast"]
 
@@ -67,7 +68,8 @@ def _at_equal_work(space: Workspace) -> str:
         for n in (1, 2)
     ]
     method = (
-        "9 million words, 5 epochs, whole calls. `window=2, negative=10` against CBOW with "
+        "9 million words, 5 epochs, whole calls. `window=2, long_context=False, negative=10` "
+        "against CBOW with "
         "`window=1, negative=10, sample=0`: two context words and ten noise words for each token. "
         f"With max-ent, 2 workers are {race.speedup((3, 2), (3, 1)):.2f} times as fast as 1."
     )

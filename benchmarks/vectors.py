@@ -17,6 +17,7 @@ from .workspace import Workspace
 WORDNET = {"thesaurus": "wordnet", "keep_thesaurus_words": True}
 PAPER = {
     "window": 2,
+    "long_context": False,
     "negative": 10,
     "maxent_size": 10**8,
     "weight_decay": 0,

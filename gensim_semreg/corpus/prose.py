@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import chain
 
 import regex
@@ -20,7 +19,7 @@ _TYPESETTING = {0xAD: "", 0x2060: "", ord("’"): "'"} | {
 }
 _WINDOW = 3000  # characters
 _LONGEST_PARAGRAPH = 100_000  # characters; a file with no blank line is cut at a line end
-_CACHED_WORDS = 1 << 17
+_CACHED_WORDS = 1 << 18
 # ISO 639-2, for the languages that the splitter has rules for.
 _SHORT_CODES = dict(
     pair.split(":")
@@ -101,11 +100,13 @@ class Prose:
     def _lines(self, text: str | Iterable[str]) -> list[str]:
         if not isinstance(text, str):
             return [_spaced(" ".join(text))]
-        paragraphs = _PARAGRAPH_BREAK.split(text) if self.wrapped else text.splitlines()
+        paragraphs = text.splitlines()
+        if self.wrapped:
+            paragraphs = [" ".join(part.split()) for part in _PARAGRAPH_BREAK.split(text)]
         return [
             line
             for paragraph in paragraphs
-            for sentence in self._segments(" ".join(paragraph.split()))
+            for sentence in self._segments(paragraph)
             if (line := _spaced(sentence)).strip()
         ]
 
@@ -114,11 +115,11 @@ class Prose:
         sentence_start = start = 0
         while start + _WINDOW < len(paragraph):
             window = paragraph[start : start + _WINDOW]
-            *whole, unfinished = sentencex.segment(self.language, window)
+            *whole, unfinished = sentencex.segment(self.language, window) or [""]
             if whole:
                 yield paragraph[sentence_start:start] + whole[0]
                 yield from whole[1:]
-                sentence_start = start = start + window.rindex(unfinished.strip())
+                sentence_start = start = start + max(window.rindex(unfinished.strip()), 1)
             else:
                 start += window.rfind(" ", _WINDOW // 2, -100) + 1 or _WINDOW // 2
         first, *others = sentencex.segment(self.language, paragraph[start:]) or [""]
@@ -126,13 +127,21 @@ class Prose:
         yield from others
 
 
+class _SpacedWords(dict[str, str]):
+    """Each word as its tokens with spaces between. A look-up costs a tenth of the pattern."""
+
+    def __missing__(self, word: str) -> str:
+        if len(self) >= _CACHED_WORDS:
+            self.clear()
+        tokens = [] if word in MARKERS else _TOKEN.findall(Prose.normalized(word))
+        return self.setdefault(word, " ".join(tokens))
+
+
+_spaced_word = _SpacedWords().__getitem__
+
+
 def _spaced(text: str) -> str:
     return " ".join(map(_spaced_word, text.split()))
-
-
-@lru_cache(_CACHED_WORDS)
-def _spaced_word(word: str) -> str:
-    return "" if word in MARKERS else " ".join(_TOKEN.findall(Prose.normalized(word)))
 
 
 def _paragraphs(lines: Iterable[str]) -> Iterator[str]:

@@ -109,9 +109,10 @@ def _delimited_cells(
         skipinitialspace=True,
         strict=True,
     )
-    header = None if isinstance(column, int) else next(reader)
-    line = skipped + reader.line_num + 1
+    line = skipped + 1
     try:
+        header = None if isinstance(column, int) else next(reader)
+        line = skipped + reader.line_num + 1
         for cells in reader:
             if width == 1 and cells:  # nothing needs quotes in a single column
                 cells = [separator.join(cells)]

@@ -63,6 +63,7 @@ def test_a_tsv_with_no_header_and_no_quoting(tmp_path):
     ("a.json", '[\n{"text": "a"}]\n', "text", "line 1: expected JSON Lines"),
     ("a.csv", "id,text\n1,a\n2,b, c\n", "text", "line 3: 3 cells"),
     ("a.csv", 'id,text\n1,"a\n2,b\n', "text", "line 2: .*quote"),
+    ("a.csv", 'text,"id\n', "text", "line 1: .*quote"),
     ("a.txt", "a\0 \0b\0", None, "not text"),
 ])  # fmt: skip
 def test_a_refusal_names_its_cause(tmp_path, name, text, column, message):

@@ -12,10 +12,12 @@ from ..graph import LARGEST_LISTED_GROUP, Graph, GraphBuilder
 _PIECE = re.compile(r"\\.?|=>|,|[^\\=,]+|=")
 _TABLE_ROW_END = re.compile(r"antonym(,[0-9.]+)?", re.I)
 _SPECIAL = re.compile(r"[\\,=#|;()\t]")
-_WEIGHT = re.compile(r"(?<!\\)\|\s*(\d*\.?\d+)\s*(?=,|=>|$)")  # Solr's boost of a term
+_WEIGHT = re.compile(r"(?<!\\)\|\s*(\d+(?:\.\d*)?|\.\d+)\s*(?=,|=>|$)")  # Solr's boost of a term
 _WEIGHED = "\n:"  # parts a term from its weight, as no line can hold it
 _OF_OTHER_FORMATS = re.compile(
-    r"(?<!\\)[;|\t]|(?<!\\)\([^)]*,|^[^,]+,[^,]+,\s*(synonym|opposite)s?\s*(,[0-9.]+)?$", re.I
+    r"""(?<!\\)[;|\t] | (?<!\\)\([^()]*, | ^"[^"]*",  # other separators, brackets, quoted cells
+    | ^[^,]+,[^,]+,\s*(synonym|opposite)s?\s*(,[0-9.]+)?$""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
