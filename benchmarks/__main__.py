@@ -32,9 +32,9 @@ def _introduction() -> str:
         f"Contestants take turns for {ROUNDS} rounds or more; a time is a median, and a ratio is "
         "the median of the rounds' ratios. On a virtual machine, times on 2 workers vary by a "
         "third with how near the host places the two cores.\n\n"
-        "Where we lose: skip-gram is better at relatedness and analogies, fastText at analogies "
-        "on little text, and KenLM at sentence completion and at one sentence a call. A "
-        "thesaurus costs relatedness and some analogies, and WordNet a second on any corpus."
+        "Where we lose: KenLM is better at sentence completion and faster at one sentence a call, "
+        "and fastText is better at analogies on little text. A thesaurus costs some relatedness, "
+        "and WordNet over a second on any corpus."
     )
 
 

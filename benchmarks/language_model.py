@@ -20,8 +20,8 @@ RARE = "<rare>"  # KenLM keeps <unk> for itself
 
 # Chosen on the validation file.
 PTB_BEST = {
-    "vector_size": 200, "window": 15, "epochs": 20, "negative": 32, "dropout": 0.4,
-    "weight_decay": 0.1, "maxent_order": 4, "maxent_rate": 0.2,
+    "vector_size": 150, "epochs": 8, "negative": 64, "dropout": 0.2, "maxent_order": 4,
+    "maxent_size": 10**8, "maxent_rate": 0.4,
 }  # fmt: skip
 _PTB_ROWS = [
     ("Defaults", {}, ""),
