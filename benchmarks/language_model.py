@@ -68,12 +68,16 @@ def measure(space: Workspace) -> Iterator[str]:
     test = sentences_of(space.held_out())
     trigram = KneserNey(space, space.english(), 5, 3)
     rows = [
-        ["Ours at defaults", f"{ours.perplexity(test):.1f}"],
-        ["The same with `normalize=False`", f"{ours.perplexity(test, normalize=False):.1f}"],
+        ["Ours at defaults", f"{ours.perplexity(test, unknown='class'):.1f}"],
+        [
+            "The same with `normalize=False`",
+            f"{ours.perplexity(test, unknown='class', normalize=False):.1f}",
+        ],
         ["KenLM 5-gram", f"{peer.perplexity(test):.1f}"],
         ["KenLM 3-gram", f"{trigram.perplexity(test):.1f}"],
     ]
-    method = "The whole test file. All models treat words seen under 5 times as one word."
+    method = "The whole test file. All models treat words seen under 5 times as one word: "
+    method += '`unknown="class"`.'
     yield table("English perplexity", method, ["", "Perplexity"], rows)
     yield _ranking(space, ours, peer, test)
 
@@ -83,7 +87,14 @@ def _treebank(space: Workspace) -> str:
     for label, settings, published in _PTB_ROWS:
         model = SemRegLBLM(space.ptb("train"), min_count=1, workers=1, **settings)
         shown = ", ".join(f"{name}={value}" for name, value in settings.items())
-        rows.append([label, shown and f"`{shown}`", f"{model.perplexity(test):.1f}", published])
+        rows.append(
+            [
+                label,
+                shown and f"`{shown}`",
+                f"{model.perplexity(test, unknown='class'):.1f}",
+                published,
+            ]
+        )
     for order, published in (3, "161"), (5, ""):
         perplexity = KneserNey(space, space.ptb("train"), 1, order).perplexity(test)
         rows.append([f"KenLM {order}-gram", "", f"{perplexity:.1f}", published])

@@ -37,7 +37,7 @@ def measure(space: Workspace) -> Iterator[str]:
     by_seed = []
     for seed in 1, 2, 3:
         model = SemRegLBLM(space.english(), seed=seed, **WORDNET)
-        by_seed.append([model.perplexity(test), *_scores(space, model.wv)])
+        by_seed.append([model.perplexity(test, unknown="class"), *_scores(space, model.wv)])
     yield "## Word vectors"
     yield _beside_peers(space, plain, test, np.array(by_seed))
     yield "## Zweig's tables"
@@ -77,8 +77,10 @@ def _beside_peers(space: Workspace, plain: SemRegLBLM, test: Any, by_seed: Any) 
     skipgram = space.peer_vectors("skipgram")
     rows = [
         ["Ours with WordNet, 3 seeds", *spreads],
-        row("Ours, plain", plain.wv, plain.perplexity(test)),
-        row('Ours, `patterns="english"`', patterned.wv, patterned.perplexity(test)),
+        row("Ours, plain", plain.wv, plain.perplexity(test, unknown="class")),
+        row(
+            'Ours, `patterns="english"`', patterned.wv, patterned.perplexity(test, unknown="class")
+        ),
         row("`specialize` on those", specialize(patterned.wv, **WORDNET)),
         row("gensim CBOW", space.peer_vectors("cbow")),
         row("gensim skip-gram", skipgram),
@@ -125,7 +127,11 @@ def _regularised_models(space: Workspace, test: Any) -> str:
     for label, settings, published in models:
         model = SemRegLBLM(space.english(), **PAPER | settings)
         gre = evaluate_opposites(model.wv, space.data / "gre" / "testset950.txt").f1
-        figures = f"{model.perplexity(test):.1f}", f"{gre:.3f}", f"{_analogies(model.wv):.3f}"
+        figures = (
+            f"{model.perplexity(test, unknown='class'):.1f}",
+            f"{gre:.3f}",
+            f"{_analogies(model.wv):.3f}",
+        )
         rows.append([label, *figures, published])
     method = (
         "Trigram models with 10 noise words, as in the paper: ME is max-ent, SR the paper's "

@@ -161,7 +161,7 @@ def _train_epoch(state: State, run: Run, trainer: Trainer, report_delay: float) 
     seconds, perplexity = time.perf_counter() - started, None
     if run.validation is not None:
         scorer = Scorer(trainer.weights, state.vocabulary, True, settings.workers)
-        perplexity = scorer.perplexity([run.validation])
+        perplexity = scorer.perplexity([run.validation], "class")
     logger.info(
         "EPOCH %i: training on %i effective words took %.1fs, %.0f effective words/s%s",
         run.epochs_done, words, seconds, words / seconds,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import fields, replace
+from functools import partial, reduce
 from itertools import chain
 from typing import IO, Any, Literal, NoReturn
 
@@ -32,6 +33,7 @@ from .prediction import NextWord
 from .published import Published
 from .queries import Context
 from .run import Epoch
+from .scoring import DocumentScore
 from .settings import DEFAULT_ALPHA, WITHOUT_MEANING, Settings, refuse_meaningless
 from .state import State, Tallies
 from .weights import memory_needs
@@ -467,12 +469,35 @@ class SemRegLBLM(Word2Vec):
         prose = Prose.of(self.prose)
         return prose.normalized(word) if prose and word not in self.wv.key_to_index else word
 
+    def __contains__(self, word: object) -> bool:
+        """Whether the language model knows the word; `wv` may have others too."""
+        return isinstance(word, str) and self.spelling(word) in self._state.vocabulary.index
+
     def perplexity(
-        self, corpus: Corpus, *, normalize: bool = True, executor: Executor | None = None
+        self,
+        corpus: Corpus,
+        *,
+        unknown: Literal["word", "class"] = "word",
+        normalize: bool = True,
+        executor: Executor | None = None,
     ) -> float:
-        """Per token, with sentence ends counted, and all unknown words as one word."""
+        """Per token, with sentence ends counted.
+
+        An unknown word scores as in `score`. With `unknown="class"` all such words are one word,
+        as in the literature; that figure favours junk.
+        """
         scorer = queries.scorer(self._state, normalize, executor)
-        return scorer.perplexity(id_chunks(self._state.source(corpus), scorer.vocabulary))
+        return scorer.perplexity(id_chunks(self._state.source(corpus), scorer.vocabulary), unknown)
+
+    def score_documents(
+        self, documents: Corpus, *, normalize: bool = True, executor: Executor | None = None
+    ) -> Iterator[DocumentScore]:
+        """The perplexity, tokens and share of unknown words of each line, row or item, in order."""
+        state, scorer = self._state, queries.scorer(self._state, normalize, executor)
+        tallies = queries.by_text(
+            state, scorer.vocabulary, documents, scorer.sentence_tallies, partial(reduce, np.add)
+        )
+        return map(DocumentScore.of, tallies)
 
     def score(
         self,

@@ -1,11 +1,12 @@
 """Log-probabilities of a stream of text, in constant memory."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,19 @@ class Scored(NamedTuple):
     scores: Floats
 
 
+class DocumentScore(NamedTuple):
+    perplexity: float  # infinite for a text with no words
+    tokens: int
+    unknown_share: float
+
+    @classmethod
+    def of(cls, tally: NDArray[np.float64]) -> "DocumentScore":
+        score, positions, words, unknown = tally.tolist()
+        if not words:
+            return cls(math.inf, 0, 0.0)
+        return cls(math.exp(-score / positions), int(words), unknown / words)
+
+
 @dataclass(frozen=True)
 class Scorer:
     weights: Weights
@@ -42,14 +56,29 @@ class Scorer:
     executor: Executor | None = None
 
     def sentence_scores(self, chunks: Iterable[Ids]) -> Iterator[Floats]:
-        """In batches. A sentence may run on over many chunks."""
+        """In batches."""
+        for sums in self._sentence_sums(chunks, lambda ids, scores: scores):
+            yield sums.astype(np.float32)
+
+    def sentence_tallies(self, chunks: Iterable[Ids]) -> Iterator[NDArray[np.float64]]:
+        """For each sentence: its score, its positions, its words and its unknown words."""
+
+        def measures(ids: Ids, scores: Floats) -> Floats:
+            return np.column_stack([scores, np.ones_like(scores), ids != BOUNDARY, ids == UNKNOWN])
+
+        return chain.from_iterable(self._sentence_sums(chunks, measures))
+
+    def _sentence_sums(
+        self, chunks: Iterable[Ids], measure: Callable[[Ids, Floats], Floats]
+    ) -> Iterator[NDArray[np.float64]]:
+        """A sentence may run on over many chunks."""
         unfinished = 0.0
         for _, ids, scores in self._word_scores(chunks):
-            totals = np.cumsum(scores, dtype=np.float64) + unfinished
+            totals = np.cumsum(measure(ids, scores), axis=0, dtype=np.float64) + unfinished
             at_ends = totals[ids == BOUNDARY]
             unfinished = totals[-1] - (at_ends[-1] if len(at_ends) else 0)
             at_ends[1:] -= at_ends[:-1].copy()
-            yield at_ends.astype(np.float32)
+            yield at_ends
 
     def token_scores(self, chunks: Iterable[Ids]) -> Iterator[Floats]:
         """An array for each sentence: its words, and then its end."""
@@ -61,10 +90,13 @@ class Scorer:
                 unfinished = []
             unfinished.append(rest)
 
-    def perplexity(self, chunks: Iterable[Ids]) -> float:
+    def perplexity(self, chunks: Iterable[Ids], unknown: str) -> float:
         """Blank lines do not count, as they do not in training."""
+        if unknown not in ("word", "class"):
+            raise ValueError(f'unknown must be "word" or "class", not {unknown!r:.60}')
         total, positions = 0.0, 0
-        for before, ids, scores in self._class_scores(chunks):
+        scored = self._word_scores if unknown == "word" else self._class_scores
+        for before, ids, scores in scored(chunks):
             counted = (ids != BOUNDARY) | (np.append(before, ids[:-1]) != BOUNDARY)
             total += scores[counted].sum(dtype=np.float64)
             positions += int(np.count_nonzero(counted))

@@ -192,7 +192,7 @@ def test_evaluate_agrees_with_the_library_and_gensim(shell, saved, model):
     assert report["opposites"]["f1"] == evaluate_opposites(model, questions).f1
     assert report["pairs"]["spearman"] == approx(model.wv.evaluate_word_pairs(pairs)[1][0])
     assert report["analogies"]["accuracy"] == model.wv.evaluate_word_analogies(analogies)[0]
-    assert report["perplexity"] == model.perplexity(text)
+    assert report["perplexity"] == model.perplexity(text, unknown="class")
     assert report["separation"]["auc"] is None
     mean = report["separation"]["cosines"][0]["mean"]
     assert mean == approx(model.wv.similarity("good", "bad"), abs=1e-5)

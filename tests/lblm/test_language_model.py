@@ -41,7 +41,9 @@ def test_a_planted_language_is_learned_to_its_entropy(options):
 def test_real_text_beats_its_unigrams_and_its_reversal(model):
     shares = model._state.vocabulary.counts / model._state.vocabulary.counts.sum()
     ids = [model.wv.key_to_index.get(w, -1) + 2 for sentence in LEE_HELD_OUT for w in sentence]
-    assert model.perplexity(LEE_HELD_OUT) < 0.6 * np.exp(-np.log(shares[ids]).mean())
+    assert model.perplexity(LEE_HELD_OUT, unknown="class") < 0.6 * np.exp(
+        -np.log(shares[ids]).mean()
+    )
     assert (model.score(LEE_HELD_OUT) > model.score([s[::-1] for s in LEE_HELD_OUT])).all()
 
 
@@ -71,7 +73,9 @@ def test_scores_agree_with_the_twin_and_each_other(model, corpus):
     np.testing.assert_allclose(np.concatenate(by_token), expected, atol=1e-4)
     np.testing.assert_allclose(model.score(corpus), [s.sum() for s in by_token], atol=1e-3)
     if all(corpus):
-        assert model.perplexity(corpus) == pytest.approx(np.exp(-by_class.mean()), rel=1e-4)
+        assert model.perplexity(corpus, unknown="class") == pytest.approx(
+            np.exp(-by_class.mean()), rel=1e-4
+        )
 
 
 @given(context=sentences)

@@ -89,7 +89,9 @@ def test_early_stopping_keeps_the_best_epoch():
     model = SemRegLBLM(LEE, validation=iter(LEE_HELD_OUT), patience=2, epochs=40, **SMALL)
     perplexities = [epoch.perplexity for epoch in model.history]
     assert len(perplexities) == np.argmin(perplexities) + 3 < 40
-    assert model.perplexity(LEE_HELD_OUT) == pytest.approx(min(perplexities), rel=1e-4)
+    assert model.perplexity(LEE_HELD_OUT, unknown="class") == pytest.approx(
+        min(perplexities), rel=1e-4
+    )
 
 
 def long_run(path, coupling, callbacks=()):

@@ -87,7 +87,9 @@ def test_files_of_each_released_format_open(name, mmap):
 def test_an_unfinished_checkpoint_of_format_1_resumes(tmp_path):
     path = Path(shutil.copy(DATA / "format-1-unfinished.model", tmp_path))
     stopped = SemRegLBLM.load(path)
-    assert stopped.perplexity(TEXT) == pytest.approx(stopped.history[-1].perplexity, 1e-5)
+    assert stopped.perplexity(TEXT, unknown="class") == pytest.approx(
+        stopped.history[-1].perplexity, 1e-5
+    )
     with pytest.raises(FileExistsError):
         SemRegLBLM(TEXT, checkpoint=path)
     resumed = SemRegLBLM.resume(path, TEXT)

@@ -69,7 +69,7 @@ def evaluate(args: Namespace) -> Report:
     if args.analogies:
         report["analogies"] = evaluate_analogies(vectors, args.analogies, encoding(args))._asdict()
     if args.perplexity:
-        report["perplexity"] = as_model(args, vectors).perplexity(args.perplexity)
+        report["perplexity"] = as_model(args, vectors).perplexity(args.perplexity, unknown="class")
     if relations is not None:
         found = evaluate_separation(as_keyed_vectors(vectors), relations)
         kinds = {name: getattr(found, name) for name in ("synonyms", "antonyms", "random")}
