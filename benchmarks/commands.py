@@ -21,8 +21,14 @@ from .workspace import Workspace
 def measure(space: Workspace) -> Iterator[str]:
     lines = space.parts()[6].read_text("utf-8").splitlines(keepends=True)
     small = space.made("commands.txt", lambda to: to.write_text("".join(lines[:45_000]), "utf-8"))
-    small_model = space.made("commands.model", lambda to: SemRegLBLM(small).save(to))
-    inputs = [(small, small_model), (space.parts()[6], space.plain_model())]
+
+    def trained(name: str, text: Path) -> Path:
+        return space.made(name, lambda to: SemRegLBLM(text, thesaurus="wordnet").save(to))
+
+    inputs = [
+        (small, trained("commands.model", small)),
+        (space.parts()[6], trained("wordnet.model", space.english())),
+    ]
     rows = []
     for number, (command, _) in enumerate(_pairs(space, *inputs[0])):
         rows.append([f"`{command.split()[0]}`"])
