@@ -21,49 +21,14 @@ _WINDOW = 3000  # characters
 _LONGEST_PARAGRAPH = 100_000  # characters; a file with no blank line is cut at a line end
 _CACHED_WORDS = 1 << 18
 # ISO 639-2, for the languages that the splitter has rules for.
-_SHORT_CODES = dict(
-    pair.split(":")
-    for pair in [
-        "amh:am",
-        "ara:ar",
-        "bul:bg",
-        "ben:bn",
-        "cat:ca",
-        "dan:da",
-        "deu:de",
-        "ger:de",
-        "ell:el",
-        "gre:el",
-        "eng:en",
-        "spa:es",
-        "fin:fi",
-        "fra:fr",
-        "fre:fr",
-        "guj:gu",
-        "hin:hi",
-        "hye:hy",
-        "arm:hy",
-        "ita:it",
-        "jpn:ja",
-        "kaz:kk",
-        "kan:kn",
-        "mal:ml",
-        "mar:mr",
-        "mya:my",
-        "bur:my",
-        "nld:nl",
-        "dut:nl",
-        "pan:pa",
-        "pol:pl",
-        "por:pt",
-        "rus:ru",
-        "slk:sk",
-        "slo:sk",
-        "tam:ta",
-        "tel:te",
-        "ukr:uk",
-    ]
-)
+_SHORT_CODES = {
+    "amh": "am", "ara": "ar", "bul": "bg", "ben": "bn", "cat": "ca", "dan": "da", "deu": "de",
+    "ger": "de", "ell": "el", "gre": "el", "eng": "en", "spa": "es", "fin": "fi", "fra": "fr",
+    "fre": "fr", "guj": "gu", "hin": "hi", "hye": "hy", "arm": "hy", "ita": "it", "jpn": "ja",
+    "kaz": "kk", "kan": "kn", "mal": "ml", "mar": "mr", "mya": "my", "bur": "my", "nld": "nl",
+    "dut": "nl", "pan": "pa", "pol": "pl", "por": "pt", "rus": "ru", "slk": "sk", "slo": "sk",
+    "tam": "ta", "tel": "te", "ukr": "uk",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)

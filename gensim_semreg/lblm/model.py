@@ -21,7 +21,6 @@ from .._util.progress import logger
 from .._util.writing import check_output
 from ..corpus import FIRST_WORD, Corpus, WordCounts
 from ..corpus.encoding import id_chunks
-from ..corpus.prose import Prose
 from ..corpus.spool import counts_of
 from ..corpus.vocabulary import TrimRule
 from ..patterns import PatternChoice, checked_patterns
@@ -466,7 +465,7 @@ class SemRegLBLM(Word2Vec):
 
     def spelling(self, word: str) -> str:
         """The word as `wv` has it: lower-cased if the model was trained with `prose`."""
-        prose = Prose.of(self.prose)
+        prose = self._state.prose
         return prose.normalized(word) if prose and word not in self.wv.key_to_index else word
 
     def __contains__(self, word: object) -> bool:
