@@ -12,13 +12,16 @@ MSVC = sys.platform == "win32"
 X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
 BOUNDS_CHECKS = os.environ.get("GENSIM_SEMREG_BOUNDS_CHECKS") == "1"
 
-COMMON_FLAGS = (
-    ["/O2"] if MSVC else ["-O3", "-g0", "-fno-math-errno", "-fno-wrapv", "-fno-strict-aliasing"]
-)
+GCC_FLAGS = [
+    "-O3", "-g0", "-fno-math-errno", "-fno-wrapv", "-fno-strict-aliasing",
+    "-fno-inline-functions-called-once",  # one huge function runs out of registers
+]  # fmt: skip
+COMMON_FLAGS = ["/O2"] if MSVC else GCC_FLAGS
 SIMD_FLAGS: dict[str, list[str]] = {"baseline": []}
 if X86_64:
-    SIMD_FLAGS["avx2"] = ["/arch:AVX2"] if MSVC else ["-mavx2", "-mfma", "-mpopcnt"]
-    SIMD_FLAGS["avx512"] = ["/arch:AVX512"] if MSVC else ["-mavx512f", "-mfma", "-mpopcnt"]
+    SINCE_AVX2 = ["-mfma", "-mpopcnt", "-mbmi", "-mbmi2"]
+    SIMD_FLAGS["avx2"] = ["/arch:AVX2"] if MSVC else ["-mavx2", *SINCE_AVX2]
+    SIMD_FLAGS["avx512"] = ["/arch:AVX512"] if MSVC else ["-mavx512f", *SINCE_AVX2]
 
 
 def compiled(name: str, source: Path, flags: list[str]) -> list[Extension]:

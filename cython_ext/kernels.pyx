@@ -7,9 +7,9 @@ from libc.string cimport memcpy, memset
 
 cimport simd
 from simd cimport (
-    LINE, TILE, add, add_packed, add_scaled, count_bits, divide, dot, exponential, flush_denormals,
-    line, load, maximum, mix, mul, muladd, prefetch, prefetch_far, prefetch_row, restore_denormals,
-    root, sigmoid, splat, store, sub, transpose4, unpack, widen,
+    LINE, TILE, add, add_packed, add_scaled, below, count_bits, divide, dot, exponential,
+    flush_denormals, line, load, lowest_bit, maximum, mix, mul, muladd, prefetch, prefetch_far,
+    prefetch_row, restore_denormals, root, sigmoid, splat, store, sub, transpose4, unpack, widen,
 )
 
 import numpy as np

@@ -1,16 +1,19 @@
 # Noise-contrastive training. A block of adjacent positions shares its noise, which comes in runs
 # of sixteen adjacent ids. With d(y) = s(y) - offset[y], each position climbs
 #     log sigmoid(d(target)) + noise_weight * sum over noise of log sigmoid(-d(noise))
+# Most errors at noise words are tiny. One below `least_error` moves the vectors only by lot, and
+# then by that much. The mean step is the same, and seven eighths of the products are saved.
 
 cdef enum:
     SCALE_PERIOD = 16  # all threads share the scales, so only one block in sixteen writes them
-    MASK_PLACES = 1024  # a position's dropout mask starts at one of these places in a pool
+    POOL_PLACES = 1024  # dropout masks and lots start at one of these places in their pools
 
-MASK_CHOICES = MASK_PLACES
+POOL_STARTS = POOL_PLACES
 
 cdef struct Block:
     const int32_t* targets
     const int32_t* runs
+    uint64_t luck  # a random number, which picks its lots
     Py_ssize_t count
     Py_ssize_t known  # ids before the targets; 0 if the block carries on from the one before
     uint64_t hashes[BLOCK * MAX_CONTEXTS]
@@ -24,20 +27,20 @@ cdef struct Optimiser:
     const float* offsets
     const float* decays
     float* masks  # NULL without dropout
-    float noise_weight, vector_rate, scale_rate, maxent_rate
+    const float* lots  # uniform from -least_error to 0
+    float least_error, noise_weight, vector_rate, scale_rate, maxent_rate
     Py_ssize_t runs
 
 cdef struct Work:
     float* h
     float* dh
-    float* rows  # in turn: a transposed noise run, its gradients, and history gradients
+    float* rows  # in turn: a transposed noise run, and its gradients
     float* errors
     float* spare_sum  # in turn: the long sum at the start of a block, and that of the backward pass
     Stream* stream
     float* masks[BLOCK]
     const Block* ahead
     const Block* after_next
-    Py_ssize_t fetched
     bint wants_loss
     double loss
 
@@ -55,33 +58,25 @@ cdef inline void find_features(const Net* net, Block* block) noexcept nogil:
     find_runs(net, block.hashes, block.runs[0] * LINE, block.count, block.of_noise)
 
 
-cdef inline void fetch_ahead(const Net* net, const Optimiser* opt, Work* work) noexcept nogil:
-    """Ask for the weights of one position of the next block, and for its index in the one after.
+# Requests for the coming blocks' memory are spread over this block's loops, a position at a time.
 
-    Calls are spread between the products of this block, so that memory works while the
-    multipliers do.
-    """
+cdef inline void fetch_features(const Net* net, const Work* work, Py_ssize_t p) noexcept nogil:
+    """The values of the next block, and the index of the one after."""
     cdef const Block* block = work.after_next
-    cdef Py_ssize_t n, word, p = work.fetched
-    if p >= min(block.count, work.ahead.count):
-        return
-    work.fetched += 1
+    cdef Py_ssize_t n, word = block.targets[min(p, block.count - 1)]
     for n in range(p * net.contexts, (p + 1) * net.contexts):
-        fetch_unit(net, block.hashes[n], block.targets[p])
+        fetch_unit(net, block.hashes[n], word)
         fetch_unit(net, block.hashes[n], block.runs[0] * LINE)
         prefetch_far(work.ahead.of_targets[n].first)
         prefetch_far(work.ahead.of_noise[n].first)
         prefetch_far(work.ahead.of_noise[n].first + LINE - 1)
-    block = work.ahead
-    word = block.targets[p]
-    cdef const float* prediction = row_of(&net.prediction, word)
-    cdef const float* history = row_of(&net.history, word)
-    cdef const float* noise = row_of(&net.prediction, block.runs[0] * LINE + p // 2)
-    for n in range(0, net.width, 16):
-        prefetch_far(prediction + n)
-        prefetch_far(history + n)
-    for n in range(0, net.width, 32):
-        prefetch_far(noise + n + p % 2 * 16)
+
+
+cdef inline Py_ssize_t word_ahead(const Work* work, Py_ssize_t p) noexcept nogil:
+    return work.ahead.targets[min(p, work.ahead.count - 1)]
+
+
+cdef inline void fetch_numbers(const Net* net, const Optimiser* opt, size_t word) noexcept nogil:
     prefetch_far(row_of(&net.bias, word))
     prefetch_far(opt.offsets + word)
     prefetch_far(opt.locks + word)
@@ -98,11 +93,14 @@ cdef inline float adagrad_step(float* squares, float square, float rate) noexcep
 
 
 cdef inline void move_row(
-    float* row, float decay, float step, const float* gradient, Py_ssize_t width
+    float* row, float decay, float step, const float* gradient, Py_ssize_t width,
+    const float* next_row,
 ) noexcept nogil:
+    """Asks memory for `next_row` meanwhile."""
     cdef line shrink = maximum(splat(1 - decay), splat(0))
     cdef Py_ssize_t d
     for d in range(0, width, 16):
+        prefetch_far(next_row + d)
         store(row + d, muladd(splat(step), load(gradient + d), mul(shrink, load(row + d))))
 
 
@@ -116,24 +114,64 @@ cdef inline void drop_out(
 
 
 cdef inline void target_errors(
-    const Net* net, const Optimiser* opt, const Block* block, Work* work, float* errors
+    const Net* net, const Optimiser* opt, const Block* block, Work* work, float* errors,
+    float* squares,
 ) noexcept nogil:
-    """errors[p] = sigmoid(-d(target)), and dh starts as errors * prediction[target]."""
-    cdef Py_ssize_t p, d, word, width = net.width
-    cdef const float* prediction
+    """errors[p] = sigmoid(-d(target)), and squares[p] = |h|^2."""
+    cdef Py_ssize_t p, word
+    cdef const float* h
+    memset(errors, 0, BLOCK * sizeof(float))
     for p in range(block.count):
-        word = block.targets[p]
+        fetch_numbers(net, opt, word_ahead(work, p))
+        word, h = block.targets[p], work.h + p * net.width
+        squares[p] = dot(h, h, net.width)
         errors[p] = opt.offsets[word] - word_score(
-            net, work.h + p * width, block.of_targets + p * net.contexts, word, NULL
+            net, h, block.of_targets + p * net.contexts, word, NULL
         )
-        if work.wants_loss:
+    if work.wants_loss:
+        for p in range(block.count):
             work.loss += softplus(errors[p])
     for p in range(0, BLOCK, 16):
         store(errors + p, sigmoid(load(errors + p)))
+
+
+cdef inline void learn_targets(
+    const Net* net, const Optimiser* opt, const Block* block, Work* work, float* errors
+) noexcept nogil:
+    """Moves their vectors and biases. dh starts as errors * prediction[target]."""
+    cdef Py_ssize_t p, d, word, width = net.width
+    cdef float[BLOCK] steps
+    cdef const float* h = work.h
+    cdef const float* next_row
+    cdef float* dh = work.dh
+    cdef float* row
+    cdef line old, error, step, shrink
+    target_errors(net, opt, block, work, errors, steps)
     for p in range(block.count):
-        prediction = row_of(&net.prediction, block.targets[p])
+        word = block.targets[p]
+        steps[p] = adagrad_step(
+            row_of(&opt.prediction_squares, word), errors[p] * errors[p] * steps[p], opt.vector_rate
+        )
+        row_of(&net.bias, word)[0] += steps[p] * errors[p]
+    for p in range(block.count):
+        word = block.targets[p]
+        row, next_row = row_of(&net.prediction, word), row_of(&net.prediction, word_ahead(work, p))
+        error, step = splat(errors[p]), splat(steps[p] * errors[p])
+        shrink = maximum(splat(1 - steps[p] * opt.decays[word]), splat(0))
         for d in range(0, width, 16):
-            store(work.dh + p * width + d, mul(splat(errors[p]), load(prediction + d)))
+            prefetch_far(next_row + d)
+            old = load(row + d)
+            store(dh + p * width + d, mul(error, old))
+            store(row + d, muladd(step, load(h + p * width + d), mul(shrink, old)))
+
+
+cdef inline void learn_target_features(
+    const Net* net, const Optimiser* opt, const Block* block, const float* errors
+) noexcept nogil:
+    cdef Py_ssize_t p, n
+    for p in range(block.count):
+        for n in range(p * net.contexts, (p + 1) * net.contexts):
+            block.of_targets[n].first[0] += opt.maxent_rate * errors[p] * block.of_targets[n].live
 
 
 cdef inline void noise_errors(
@@ -144,7 +182,6 @@ cdef inline void noise_errors(
     cdef Py_ssize_t first = 0, p
     transpose_run(row_of(&net.prediction, first_word), net.width, work.rows)
     while first < block.count:
-        fetch_ahead(net, opt, work)
         run_scores(
             net, work.h + first * net.width, block.of_noise + first * net.contexts, first_word,
             work.rows, scores,
@@ -159,24 +196,34 @@ cdef inline void noise_errors(
         store(work.errors + p, mul(splat(-opt.noise_weight), sigmoid(load(work.errors + p))))
 
 
-cdef inline void add_product(
-    const Net* net, const Optimiser* opt, Work* work, float* out, Py_ssize_t rows,
-    Py_ssize_t error_row, Py_ssize_t error_column, const float* b, Py_ssize_t depth, bint fresh,
+cdef inline void add_line(float* to, line scale, const float* step) noexcept nogil:
+    store(to, muladd(scale, load(step), load(to)))
+
+
+cdef inline void noise_gradients(
+    const Net* net, const Optimiser* opt, const Block* block, const float* run, Work* work
 ) noexcept nogil:
-    """out += errors @ b, or errors.T @ b, by the strides given; `fresh` starts from zero."""
-    cdef line[TILE] sums
-    cdef Py_ssize_t first = 0, d, i, width = net.width
-    while first < rows:
-        for d in range(0, width, 16):
-            fetch_ahead(net, opt, work)
-            for i in range(TILE):
-                sums[i] = splat(0) if fresh else load(out + (first + i) * width + d)
-            multiply_tile(
-                sums, work.errors + first * error_row, error_row, error_column, b + d, width, depth
-            )
-            for i in range(TILE):
-                store(out + (first + i) * width + d, sums[i])
-        first += TILE
+    """dh += errors @ run, and rows = errors.T @ h, from the errors that the lots pick."""
+    cdef Py_ssize_t first, i, d, width = net.width, pairs = block.count * LINE
+    cdef const float* lots = opt.lots + block.luck % POOL_PLACES
+    cdef const float* h = work.h
+    cdef float* dh = work.dh
+    cdef float* rows = work.rows
+    cdef uint64_t picked
+    cdef size_t pair, position, word
+    cdef line error
+    memset(rows, 0, LINE * width * sizeof(float))
+    for first in range(0, pairs, 64):
+        picked = 0
+        for i in range(first, min(first + 64, pairs), 16):
+            picked |= <uint64_t>below(load(work.errors + i), load(lots + i)) << (i - first)
+        while picked:
+            pair, picked = first + lowest_bit(picked), picked & (picked - 1)
+            position, word = pair // LINE * width, pair % LINE * width
+            error = splat(min(work.errors[pair], -opt.least_error))
+            for d in range(0, width, 16):
+                add_line(dh + position + d, error, run + word + d)
+                add_line(rows + word + d, error, h + position + d)
 
 
 cdef inline void learn_noise(
@@ -184,15 +231,16 @@ cdef inline void learn_noise(
 ) noexcept nogil:
     cdef Py_ssize_t p, n, width = net.width
     cdef float* run = row_of(&net.prediction, first_word)
+    cdef float* next_run = row_of(&net.prediction, work.ahead.runs[0] * LINE)
     cdef float* squares = row_of(&opt.prediction_squares, first_word)
     cdef Values values
     cdef float* bias = row_of(&net.bias, first_word)
     cdef float[LINE] steps
     cdef line errors, bias_gradient = splat(0)
     noise_errors(net, opt, block, first_word, work)
-    add_product(net, opt, work, work.dh, block.count, LINE, 1, run, LINE, False)
-    add_product(net, opt, work, work.rows, LINE, 1, LINE, work.h, block.count, True)
+    noise_gradients(net, opt, block, run, work)
     for p in range(block.count):
+        fetch_features(net, work, p)
         errors = load(work.errors + p * LINE)
         bias_gradient = add(bias_gradient, errors)
         errors = mul(splat(opt.maxent_rate), errors)
@@ -204,29 +252,8 @@ cdef inline void learn_noise(
     for p in range(LINE):
         steps[p] = adagrad_step(squares + p, steps[p], opt.vector_rate)
     for p in range(LINE):
-        move_row(run + p * width, 0, steps[p], work.rows + p * width, width)
+        move_row(run + p * width, 0, steps[p], work.rows + p * width, width, next_run + p * width)
     store(bias, muladd(load(steps), bias_gradient, load(bias)))
-
-
-cdef inline void learn_targets(
-    const Net* net, const Optimiser* opt, const Block* block, Work* work, const float* errors
-) noexcept nogil:
-    cdef Py_ssize_t p, n, word, width = net.width
-    cdef float[BLOCK] steps
-    for p in range(block.count):
-        steps[p] = errors[p] * errors[p] * dot(work.h + p * width, work.h + p * width, width)
-    for p in range(block.count):
-        word = block.targets[p]
-        steps[p] = adagrad_step(row_of(&opt.prediction_squares, word), steps[p], opt.vector_rate)
-    for p in range(block.count):
-        word = block.targets[p]
-        move_row(
-            row_of(&net.prediction, word), steps[p] * opt.decays[word], steps[p] * errors[p],
-            work.h + p * width, width,
-        )
-        row_of(&net.bias, word)[0] += steps[p] * errors[p]
-        for n in range(p * net.contexts, (p + 1) * net.contexts):
-            block.of_targets[n].first[0] += opt.maxent_rate * errors[p] * block.of_targets[n].live
 
 
 cdef inline void scale_gradients(const Net* net, const Work* work, float* gradients) noexcept nogil:
@@ -284,7 +311,7 @@ cdef inline void learn_histories(
     cdef const Stream* stream = work.stream
     cdef const int32_t* words = block.targets - stream.before
     cdef Py_ssize_t t, j, width = net.width, count = stream.before + block.count - 1
-    cdef float* gradients = work.rows + width  # row -1 takes what falls in the gaps
+    cdef float* gradients = work.h + width  # h is spent; row -1 takes what falls in the gaps
     cdef float* inputs[MAX_STEPS]
     cdef float* outputs[MAX_STEPS]
     cdef float[MAX_STEPS] keep
@@ -304,7 +331,7 @@ cdef inline void learn_histories(
     for j in range(count):
         move_row(
             row_of(&net.history, words[j]), steps[j] * opt.decays[words[j]], steps[j],
-            gradients + j * width, width,
+            gradients + j * width, width, row_of(&net.history, word_ahead(work, j)),
         )
 
 
@@ -313,19 +340,19 @@ cdef void learn_block(
 ) noexcept nogil:
     cdef float[BLOCK] errors
     cdef Py_ssize_t r
-    memset(errors, 0, sizeof(errors))
     if block.known or opens_a_sentence(block.targets):
         start_long_sum(net, block.targets, block.known, work.stream)
     memcpy(work.spare_sum, work.stream.long_sum, net.width * sizeof(float))
     sum_histories(net, block.targets, block.count, work.stream, work.h)
     if opt.masks:
         drop_out(work.h, work.masks, block.count, net.width)
-    target_errors(net, opt, block, work, errors)
+    learn_targets(net, opt, block, work, errors)
     for r in range(opt.runs):
         if r:
+            block.luck = mix(block.luck)
             find_runs(net, block.hashes, block.runs[r] * LINE, block.count, block.of_noise)
         learn_noise(net, opt, block, block.runs[r] * LINE, work)
-    learn_targets(net, opt, block, work, errors)
+    learn_target_features(net, opt, block, errors)
     if opt.masks:
         drop_out(work.dh, work.masks, block.count, net.width)
     if scale_gradient:

@@ -55,6 +55,7 @@ cdef inline uint16_t* bits_of(const Slots* slots, uint32_t group) noexcept nogil
 cdef uint64_t[GROUPS_IN_A_UNIT] BELOW_IN_FIRST_FOUR = [
     0, 0xFFFF, 0xFFFFFFFFULL, 0xFFFFFFFFFFFFULL, 0xFFFFFFFFFFFFFFFFULL, 0xFFFFFFFFFFFFFFFFULL
 ]
+cdef uint32_t[GROUPS_IN_A_UNIT] BELOW_IN_LAST_TWO = [0, 0, 0, 0, 0, 0xFFFF]
 
 
 cdef inline Features run_features(const Slots* slots, uint32_t group) noexcept nogil:
@@ -64,7 +65,7 @@ cdef inline Features run_features(const Slots* slots, uint32_t group) noexcept n
     memcpy(&first_four, unit + 1, 8)
     return Features(
         unit[0] + count_bits(first_four & BELOW_IN_FIRST_FOUR[place])
-        + count_bits(unit[3] & (place == 5) * 0xFFFF),
+        + count_bits(unit[3] & BELOW_IN_LAST_TWO[place]),
         bits_of(slots, group)[0],
     )
 

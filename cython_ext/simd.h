@@ -10,6 +10,7 @@
 #define LINE 16
 
 #if defined(_MSC_VER)
+#include <intrin.h>
 #define INLINE static __forceinline
 #else
 #define INLINE static inline __attribute__((always_inline))
@@ -25,6 +26,7 @@
 #define reg_from_bits _mm512_castsi512_ps
 #define reg_fma _mm512_fmadd_ps
 #define reg_sum _mm512_reduce_add_ps
+#define reg_below(a, b) _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ)
 typedef __m512 reg;
 #else
 INLINE float sum4(__m128 x) {
@@ -38,6 +40,7 @@ INLINE float sum4(__m128 x) {
 #define reg_from_bits _mm256_castsi256_ps
 #define reg_fma _mm256_fmadd_ps
 #define reg_sum(x) sum4(_mm_add_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1)))
+#define reg_below(a, b) _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ))
 typedef __m256 reg;
 #else
 #define LANES 4
@@ -46,6 +49,7 @@ typedef __m256 reg;
 #define reg_from_bits _mm_castsi128_ps
 #define reg_fma(a, b, c) _mm_add_ps(_mm_mul_ps(a, b), c)
 #define reg_sum sum4
+#define reg_below(a, b) _mm_movemask_ps(_mm_cmplt_ps(a, b))
 typedef __m128 reg;
 #endif
 #endif
@@ -61,9 +65,6 @@ typedef __m128 reg;
 #define reg_max X86(max_ps)
 #define reg_sqrt X86(sqrt_ps)
 #define reg_to_exponent(x) reg_from_bits(X86(slli_epi32)(reg_bits(x), 23))
-
-INLINE void prefetch(const void *p) { _mm_prefetch((const char *)p, _MM_HINT_T0); }
-INLINE void prefetch_far(const void *p) { _mm_prefetch((const char *)p, _MM_HINT_T1); }
 
 INLINE void transpose4(const float *from, ptrdiff_t from_stride, float *to, ptrdiff_t to_stride) {
     __m128 a = _mm_loadu_ps(from), b = _mm_loadu_ps(from + from_stride);
@@ -102,14 +103,10 @@ typedef float32x4_t reg;
 #define reg_sum vaddvq_f32
 #define reg_to_exponent(x) vreinterpretq_f32_u32(vshlq_n_u32(vreinterpretq_u32_f32(x), 23))
 
-#if defined(_MSC_VER)
-#include <intrin.h>
-#define prefetch(p) __prefetch(p)
-#define prefetch_far(p) __prefetch(p)
-#else
-#define prefetch(p) __builtin_prefetch(p, 0, 3)
-#define prefetch_far(p) __builtin_prefetch(p, 0, 2)
-#endif
+INLINE unsigned reg_below(reg a, reg b) {
+    const uint32_t bits[LANES] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(vcltq_f32(a, b), vld1q_u32(bits)));
+}
 
 INLINE void transpose4(const float *from, ptrdiff_t from_stride, float *to, ptrdiff_t to_stride) {
     for (int i = 0; i < 4; i++)
@@ -122,6 +119,16 @@ INLINE void restore_denormals(unsigned mode) { (void)mode; }
 #else
 #error "gensim-semreg needs a 64-bit x86 or Arm processor"
 #endif
+
+#if defined(_M_X64)
+#define FETCH(p, level) _mm_prefetch((const char *)(p), (level) == 3 ? _MM_HINT_T0 : _MM_HINT_T1)
+#elif defined(_MSC_VER)
+#define FETCH(p, level) __prefetch(p)
+#else /* without the empty asm, GCC drops the calls of a function that does nothing but prefetch */
+#define FETCH(p, level) __builtin_prefetch(p, 0, level); __asm__ volatile("")
+#endif
+INLINE void prefetch(const void *p) { FETCH(p, 3); }
+INLINE void prefetch_far(const void *p) { FETCH(p, 2); }
 
 #define REGS (LINE / LANES)
 /* The lines that fill eight registers: enough independent sums to keep the multipliers busy. */
@@ -147,6 +154,19 @@ INLINE float line_sum(line x) {
     for (int i = 1; i < REGS; i++) x.r[0] = reg_add(x.r[0], x.r[i]);
     return reg_sum(x.r[0]);
 }
+
+/* A bit for each lane in which a < b. */
+INLINE unsigned line_below(line a, line b) {
+    unsigned bits = 0;
+    EACH_REG bits |= (unsigned)reg_below(a.r[i], b.r[i]) << i * LANES;
+    return bits;
+}
+
+#if defined(_MSC_VER)
+INLINE int lowest_bit(uint64_t x) { unsigned long i; _BitScanForward64(&i, x); return (int)i; }
+#else
+#define lowest_bit __builtin_ctzll
+#endif
 
 INLINE int count_bits(uint64_t x) {
 #if defined(__POPCNT__) || (defined(_MSC_VER) && defined(__AVX2__))
@@ -223,6 +243,7 @@ INLINE int cpu_level(void) { return IsProcessorFeaturePresent(41) ? 2 : !!IsProc
 #elif defined(__x86_64__)
 INLINE int cpu_level(void) {
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return 0;
+    if (!__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2")) return 0;
     return __builtin_cpu_supports("avx512f") ? 2 : 1;
 }
 #else

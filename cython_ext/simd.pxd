@@ -26,6 +26,8 @@ cdef extern from "simd.h" nogil:
     float total "line_sum"(line x)
     line unpack "line_unpack"(const float* packed, unsigned stored, unsigned live)
     void add_packed "line_add_packed"(float* packed, unsigned stored, unsigned live, line x)
+    unsigned below "line_below"(line a, line b)
+    int lowest_bit(uint64_t x)
     int count_bits(uint64_t x)
     void widen(const uint16_t* halves, Py_ssize_t count, float* floats)
     void prefetch(const void* p)

@@ -9,22 +9,9 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcmp, memcpy
 
-from simd cimport mix, prefetch
+from simd cimport lowest_bit, mix, prefetch
 
 import numpy as np
-
-cdef extern from *:
-    """
-    #if defined(_MSC_VER)
-    #include <intrin.h>
-    static int lowest_bit(unsigned __int64 x) {
-        unsigned long i; _BitScanForward64(&i, x); return i;
-    }
-    #else
-    #define lowest_bit __builtin_ctzll
-    #endif
-    """
-    int lowest_bit(uint64_t x) nogil
 
 cdef enum:
     BOUNDARY = 0  # the id of a sentence end, in every numbering

@@ -40,6 +40,8 @@ def learn(
     const float[::1] offsets,
     const float[::1] decays,
     const float[::1] masks,
+    const float[::1] lots,
+    float least_error,
     float maxent_rate,
     float noise_weight,
     float vector_rate,
@@ -52,8 +54,9 @@ def learn(
     """Train on blocks: block b predicts counts[b] ids from starts[b], against the noise runs[b].
 
     Each follows `lookback` ids of its history. One that starts where the last ended takes over
-    its long sum. `decays` has the weight decay of each row. `masks` holds MASK_CHOICES + width
-    dropout factors, or is None. `copies` is this thread's room for its own rows, zeroed at first.
+    its long sum. `decays` has the weight decay of each row. `masks` holds POOL_STARTS + width
+    dropout factors, or is None; `lots` holds POOL_STARTS + 16 * BLOCK_SIZE numbers between
+    -least_error and 0. `copies` is this thread's room for its own rows, zeroed at first.
     The commonest of them merge every `merge_period` blocks. Returns the loss, if wanted.
     """
     cdef Net net = network.net
@@ -64,6 +67,7 @@ def learn(
     opt.prediction_squares = shared_table(&prediction_squares[0], 1)
     opt.scale_squares, opt.locks, opt.offsets = &scale_squares[0, 0], &locks[0], &offsets[0]
     opt.masks = NULL if masks is None else <float*>&masks[0]
+    opt.lots, opt.least_error = &lots[0], least_error
     opt.noise_weight, opt.runs, opt.decays = noise_weight, runs.shape[1], &decays[0]
     opt.vector_rate, opt.scale_rate, opt.maxent_rate = vector_rate, scale_rate, maxent_rate
     cdef Py_ssize_t b, p, blocks = starts.shape[0]
@@ -81,13 +85,13 @@ def learn(
     cdef Py_ssize_t block_floats = (BLOCK + 1) * net.width
     open_arena(
         &arena,
-        3 * block_floats + 2 * scale_floats(&net) + BLOCK * LINE + 2 * net.width
+        2 * (block_floats + scale_floats(&net)) + (LINE + 2) * net.width + BLOCK * LINE
         + stream_floats(&net),
     )
     cdef Stream stream
     cdef Work work
-    work.h, work.dh = take(&arena, block_floats), take(&arena, block_floats)
-    work.rows = take(&arena, block_floats + scale_floats(&net))
+    work.h, work.dh = take(&arena, block_floats + scale_floats(&net)), take(&arena, block_floats)
+    work.rows = take(&arena, LINE * net.width)
     work.errors, work.spare_sum = take(&arena, BLOCK * LINE), take(&arena, net.width)
     work.stream, work.wants_loss, work.loss = &stream, wants_loss, 0
     net.zeros = take(&arena, net.width)  # our own, as updates of absent features add 0 to them
@@ -106,15 +110,16 @@ def learn(
                 block.targets, block.count, block.runs = &ids[starts[b]], counts[b], &runs[b, 0]
                 block.known = 0 if b and starts[b] == starts[b - 1] + counts[b - 1] else lookback
                 hash_contexts(net.contexts, block.targets, block.count, block.hashes)
+                block.luck = mix(seed + starts[b])
                 work.after_next = block
             if 0 < b <= blocks:
                 find_features(&net, &plans[(b - 1) % 3])
-                work.ahead, work.fetched = &plans[(b - 1) % 3], 0
+                work.ahead = &plans[(b - 1) % 3]
             if b < 2:
                 continue
             if opt.masks:
                 for p in range(BLOCK):
-                    work.masks[p] = opt.masks + mix(seed + starts[b - 2] + p) % MASK_PLACES
+                    work.masks[p] = opt.masks + mix(seed + starts[b - 2] + p) % POOL_PLACES
             learn_block(
                 &net, &opt, &plans[(b - 2) % 3], &work,
                 NULL if (b - 2) % SCALE_PERIOD else scale_gradient,

@@ -25,7 +25,7 @@ class Relations:
 def pair_dots(table: Floats, first: Ids, second: Ids) -> Floats: ...
 
 BLOCK_SIZE: int
-MASK_CHOICES: int
+POOL_STARTS: int
 
 LONG_HORIZON: int
 LONG_MAX_DECAY: float
@@ -75,6 +75,8 @@ def learn(
     locks: Floats,
     offsets: Floats,
     masks: Floats | None,
+    lots: Floats,
+    least_error: float,
     maxent_rate: float,
     noise_weight: float,
     vector_rate: float,

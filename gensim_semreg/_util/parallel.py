@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from copy import deepcopy
 from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
@@ -68,7 +69,7 @@ def mapping(
 
     def results(pool: Executor) -> Iterator[Result]:
         for job in jobs:
-            pending.append(pool.submit(work, job))
+            pending.append(pool.submit(work, job) if executor is None else submit(pool, work, job))
             if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
@@ -81,6 +82,15 @@ def mapping(
         finally:
             for future in pending:
                 future.cancel()
+
+
+def submit(executor: Executor, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+    return executor.submit(_on_copies, work, job)
+
+
+def _on_copies(work: Callable[[Job], Result], job: Job) -> Result:
+    """Dask unpacks arrays at any address, and kernels need them aligned."""
+    return deepcopy(work)(deepcopy(job))
 
 
 def run_all(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int) -> list[Result]:

@@ -55,7 +55,7 @@ def _from_format_1(old: Archive) -> Archive:
     for prefix in "", "best.":
         if (values := old.arrays.get(prefix + "maxent")) is not None:
             slots = values.size
-            require(slots <= 2**31, "its hash table has over 2^31 entries")
+            require(slots <= 2**32, "its hash table has over 2^32 entries")
             arrays |= Ngrams(slots, full_index(slots), values).to_arrays(prefix, values.dtype)
     for name in old.arrays.keys() & {"bias", "scales"}:
         arrays[name] = old.arrays[name].astype(np.float32, copy=False)

@@ -19,7 +19,7 @@ from .settings import Settings
 
 _GROUPS_IN_A_UNIT = 6
 _AUTOMATIC_SLOTS = (1 << 10, 1 << 31)
-_MOST_VALUES = 2**32 - 1
+_MOST_VALUES = 2**32
 _FILTER_WORDS = (1 << 10, 1 << 26)  # of 64 bits, in the filter that tells repeats
 _NGRAMS_PER_FILTER_WORD = 16
 _POSITIONS_PER_JOB = 1 << 20

@@ -25,6 +25,8 @@ _MAXENT_RATE = 0.28
 _RARE_COUNT = 200  # a word that is seen so often has twice the plain weight decay
 _UNDECAYED_SHARE = 0.003  # of the text: commoner words need none
 _FEATURE_DECAY = 0.3  # in an epoch, for each unit of effort beyond the usual
+_LEAST_ERROR = 0.25  # a smaller error at a noise word moves the vectors only by lot
+_LOTS = kernels.POOL_STARTS + kernels.BLOCK_SIZE * LINE
 _BLOCKS_IN_A_SEGMENT = 8
 _WARM_UP = 0.03  # the share of a run in which rates rise: AdaGrad's first steps overshoot
 
@@ -151,6 +153,8 @@ class Trainer:
             locks=self.locks,
             offsets=self.noise.offsets,
             masks=_dropout_masks(settings.dropout, weights.history.shape[1], rng),
+            lots=-_LEAST_ERROR * rng.random(_LOTS, np.float32),
+            least_error=_LEAST_ERROR,
             maxent_rate=rate * settings.maxent_rate * _MAXENT_RATE,
             noise_weight=self.noise.weight,
             vector_rate=rate * _VECTOR_RATE,
@@ -220,5 +224,5 @@ def _shuffled_blocks(
 def _dropout_masks(dropout: float, width: int, rng: np.random.Generator) -> Floats | None:
     if not dropout:
         return None
-    kept = rng.random(kernels.MASK_CHOICES + width) >= dropout
+    kept = rng.random(kernels.POOL_STARTS + width) >= dropout
     return (kept / (1 - dropout)).astype(np.float32)

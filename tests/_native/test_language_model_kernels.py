@@ -58,6 +58,8 @@ def learn(kernels, tables, size, order, ids, first, runs, **changes):
         "locks": np.ones(rows, np.float32),
         "offsets": np.linspace(-1, 1, rows, dtype=np.float32),
         "masks": None,
+        "lots": np.zeros(kernels.POOL_STARTS + 16 * kernels.BLOCK_SIZE, np.float32),
+        "least_error": 0,
         "maxent_rate": STEP,
         "noise_weight": 0.6,
         "vector_rate": STEP * 2**20,
@@ -118,7 +120,7 @@ def test_a_step_follows_the_finite_difference_gradient(
     ids[first - min(window, 2)] = 0  # the gradient stops at the window of a block's first position
     before = tables | {name: tables[name].astype(np.float64) for name in twin.TABLES}
     runs = sorted({0, rows // 16 - 1})
-    masks = mask and np.full(kernels.MASK_CHOICES + tables["scales"].shape[1], mask, np.float32)
+    masks = mask and np.full(kernels.POOL_STARTS + tables["scales"].shape[1], mask, np.float32)
     loss, given = learn(kernels, tables, size, order, ids, first, runs, masks=masks)
 
     def twin_loss(changed):
@@ -140,6 +142,21 @@ def test_a_step_follows_the_finite_difference_gradient(
             )
     assert not tables["history"][:, size:].any()
     assert not tables["prediction"][:, size:].any()
+
+
+def test_errors_that_are_picked_by_lot_give_the_same_step_on_average(kernels):
+    def step(**changes):
+        tables, ids, first = random_case(20, 3, 3, 64, 41)
+        before = np.r_[tables["history"], tables["prediction"]].astype(np.float64)
+        learn(kernels, tables, 20, 3, ids, first, [0, 2], **changes)
+        return np.r_[tables["history"], tables["prediction"]] - before
+
+    exact, rng = step(), np.random.default_rng(0)
+    size = kernels.POOL_STARTS + 16 * kernels.BLOCK_SIZE
+    drawn = [step(least_error=0.5, lots=-0.5 * rng.random(size, "f4")) for _ in range(400)]
+    of_one, of_mean = (np.linalg.norm(x - exact) for x in (drawn[0], np.mean(drawn, axis=0)))
+    assert of_one > 0.05 * np.linalg.norm(exact)
+    assert of_mean < 0.1 * of_one
 
 
 def test_adagrad_decay_and_locks_on_one_position(kernels):
