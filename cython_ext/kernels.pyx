@@ -1,5 +1,8 @@
 # Every SIMD kernel. setup.py compiles this file once for each instruction set.
 cimport cython
+from cpython.dict cimport PyDict_GetItemWithError
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.object cimport PyObject
 from libc.math cimport copysignf, exp, log, log1p, sqrtf
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uintptr_t
 from libc.stdlib cimport calloc, free
@@ -25,6 +28,7 @@ include "forward.pxi"
 include "nce_gradients.pxi"
 include "training_job.pxi"
 include "scoring.pxi"
+include "decoding.pxi"
 include "regulariser.pxi"
 include "subwords.pxi"
 

@@ -33,24 +33,31 @@ cdef inline void score_block(
         )
 
 
-def raw_scores(Network network, const int32_t[::1] ids, Py_ssize_t first):
-    """s(y) for ids[first:]. The ids before them hold a boundary or a whole history."""
-    cdef Net* net = &network.net
-    scores = np.empty(ids.shape[0] - first, np.float32)
-    cdef float[::1] out = scores
+cdef int score_ids(
+    const Net* net, const int32_t* ids, Py_ssize_t first, Py_ssize_t stop, float* out
+) except -1:
     cdef Py_ssize_t start = first
     cdef Arena arena
     cdef Stream stream
     open_arena(&arena, (BLOCK + 1) * net.width + stream_floats(net))
     open_stream(net, &stream, &arena)
     with nogil:
-        start_long_sum(net, &ids[0] + first, first, &stream)
-        while start < ids.shape[0]:
+        start_long_sum(net, ids + first, first, &stream)
+        while start < stop:
             score_block(
-                net, &ids[start], block_size(ids, start), &stream, arena.free, &out[start - first]
+                net, ids + start, min(<Py_ssize_t>BLOCK, stop - start), &stream, arena.free,
+                out + start - first,
             )
             start += BLOCK
     free(arena.memory)
+    return 0
+
+
+def raw_scores(Network network, const int32_t[::1] ids, Py_ssize_t first):
+    """s(y) for ids[first:]. The ids before them hold a boundary or a whole history."""
+    scores = np.empty(ids.shape[0] - first, np.float32)
+    cdef float[::1] out = scores
+    score_ids(&network.net, &ids[0], first, ids.shape[0], &out[0])
     return scores
 
 

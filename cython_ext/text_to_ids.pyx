@@ -1,9 +1,6 @@
 # Text to integers: a hash table of spellings, and the scanners that fill it.
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
-from cpython.dict cimport PyDict_GetItemWithError
-from cpython.long cimport PyLong_AsSsize_t
-from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
@@ -16,7 +13,6 @@ import numpy as np
 cdef enum:
     BOUNDARY = 0  # the id of a sentence end, in every numbering
     UNKNOWN = 1
-    FIRST_WORD = 2
     BATCH = 64  # words whose slots are fetched from memory together
     MAX_WORDS = 1 << 30
 
@@ -54,6 +50,9 @@ cdef inline Word hashed(const uint8_t* text, size_t size, uint64_t head) noexcep
 
 cdef inline Word word_at(const uint8_t* text, size_t size) noexcept nogil:
     return hashed(text, size, first_bytes(text, size))
+
+
+cdef Word NO_WORD = word_at(b"\xff", 1)  # is not UTF-8
 
 
 cdef inline Word word_of(object token) except *:
@@ -137,12 +136,25 @@ cdef class Lexicon:
     cdef size_t letters_room
     cdef int64_t* ends  # word i is letters[ends[i - 1]:ends[i]]
     cdef readonly int32_t size
+    cdef bint is_closed  # a word that it lacks is UNKNOWN, and is not added
 
     def __cinit__(self):
         self.letters_room = 1024
         self.letters = <uint8_t*>resized(NULL, self.letters_room)
         self.make_room(1024)
         self.ends[0] = 0
+
+    @staticmethod
+    def closed(words):
+        """In a model's numbering, for any number of threads. The words must be distinct."""
+        cdef Lexicon lexicon = Lexicon()
+        cdef Word word = NO_WORD
+        lexicon.id_of(&word)
+        for token in words:
+            word = word_of(token)
+            lexicon.insert(&word, lexicon.slot_for(&word))
+        lexicon.is_closed = True
+        return lexicon
 
     def __dealloc__(self):
         free(self.slots)
@@ -195,7 +207,9 @@ cdef class Lexicon:
 
     cdef inline int32_t id_of(self, const Word* word) except -1 nogil:
         cdef Slot* slot = self.slot_for(word)
-        return slot.id if slot.id else self.insert(word, slot)
+        if slot.id:
+            return slot.id
+        return UNKNOWN if self.is_closed else self.insert(word, slot)
 
     cdef int number(self, const Word* words, int count, int32_t* ids) except -1 nogil:
         """A word without text is a sentence end."""
@@ -245,7 +259,12 @@ cdef class Lexicon:
             if done + len(tokens) >= out.shape[0]:
                 out = np.resize(out, done + len(tokens) + 1)
             for token in tokens:
-                words[count] = word_of(token)
+                try:
+                    words[count] = word_of(token)
+                except UnicodeEncodeError:  # JSON may hold half an emoji
+                    if not self.is_closed:
+                        raise
+                    words[count] = NO_WORD
                 count += 1
                 if count == BATCH:
                     self.number(words, count, &out[done])
@@ -336,33 +355,3 @@ def drop_empty_sentences(int32_t[::1] ids, bint after_boundary):
             kept += not (is_boundary & after_boundary)
             after_boundary = is_boundary
     return kept
-
-
-cdef inline int32_t model_id(dict index, token) except -1:
-    if not isinstance(token, str):
-        raise bad_token(token)
-    cdef PyObject* position = PyDict_GetItemWithError(index, token)
-    return <int32_t>PyLong_AsSsize_t(<object>position) + FIRST_WORD if position else UNKNOWN
-
-
-def encode_sentences(sentences, dict index, Py_ssize_t enough):
-    """Model ids, as bytes, of sentences drawn from an iterator until there are `enough`."""
-    cdef int32_t* ids = NULL
-    cdef Py_ssize_t done = 0, room = 0
-    cdef list tokens
-    try:
-        for sentence in sentences:
-            tokens = tokens_of(sentence)
-            if done + len(tokens) >= room:
-                room = 2 * (done + len(tokens)) + 1
-                ids = <int32_t*>resized(ids, room * sizeof(int32_t))
-            for token in tokens:
-                ids[done] = model_id(index, token)
-                done += 1
-            ids[done] = BOUNDARY
-            done += 1
-            if done >= enough:
-                break
-        return PyBytes_FromStringAndSize(<char*>ids, done * sizeof(int32_t)) if ids else b""
-    finally:
-        free(ids)

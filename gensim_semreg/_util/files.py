@@ -1,15 +1,18 @@
 """Reading files: local, compressed, or behind a smart_open URL."""
 
+import codecs
 import io
 import lzma
 import os
 import shutil
+import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from itertools import takewhile
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -21,6 +24,22 @@ from .messages import option
 PathLike = str | os.PathLike[str]
 
 MAX_LINE_CHARACTERS = 16_000_000
+_PIECE_BYTES = 1 << 16  # what a full pipe holds
+
+
+class StandardInput(os.PathLike[str]):
+    """Stands in for a path in `line_batches`."""
+
+    def __fspath__(self) -> str:
+        return "standard input"
+
+    __str__ = __fspath__
+
+
+class Lines(NamedTuple):
+    number: int  # of the first
+    lines: list[str]  # as they were written, with their ends
+    is_pause: bool  # a pipe had no more to give for now
 
 
 def local_path(path: PathLike) -> Path | None:
@@ -94,20 +113,58 @@ def numbered_lines(
 
     Joined files have such marks on later lines too; with `exact`, those are part of the text.
     """
-    with reading(path) as stream:
-        # Escaping bad bytes, rather than raising on a whole buffer, lets us name their line.
-        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-        number = 1
-        try:
-            while line := text.readline(MAX_LINE_CHARACTERS):
-                if len(line) == MAX_LINE_CHARACTERS:
-                    raise malformed(path, number, f"over {len(line):,} characters long")
-                line.encode()
-                line = line.rstrip("\n")
-                yield number, line.removeprefix("\ufeff") if number == 1 or not exact else line
-                number += 1
-        except UnicodeError:
-            raise undecodable(path, number, encoding) from None
+    for number, lines, _ in line_batches(path, encoding):
+        if exact and number == 1:
+            lines[0] = lines[0].removeprefix("\ufeff")
+        yield from enumerate(trimmed(lines, "" if exact else "\ufeff"), number)
+
+
+def trimmed(lines: list[str], mark: str = "\ufeff") -> list[str]:
+    return [line.rstrip("\r\n").removeprefix(mark) for line in lines]
+
+
+def line_batches(
+    path: PathLike, encoding: str, longest: int = MAX_LINE_CHARACTERS
+) -> Iterator[Lines]:
+    """Lines as they arrive. All those before a bad one are given out before the error."""
+    # Escaping bad bytes, rather than raising on a whole piece, lets us name their line.
+    decode = codecs.getincrementaldecoder(encoding)("surrogateescape").decode
+    number, open_line, open_size, piece = 1, list[str](), 0, b"."
+    stream: Any
+    with (
+        nullcontext(sys.stdin.buffer)
+        if isinstance(path, StandardInput)
+        else reading(path) as stream
+    ):
+        read, is_pipe = getattr(stream, "read1", stream.read), not stream.seekable()
+        while piece:
+            piece = read(_PIECE_BYTES)
+            try:
+                text = decode(piece, not piece)
+            except UnicodeError:
+                raise undecodable(path, number, encoding) from None
+            # A last "\r" may be the first half of a line end.
+            cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
+            if cut or not piece:
+                whole = "".join([*open_line, text[:cut] if piece else text])
+                lines = io.StringIO(whole, newline="").readlines()
+                good = lines if _is_text(whole) else list(takewhile(_is_text, lines))
+                if good:
+                    yield Lines(number, good, is_pipe and len(piece) < _PIECE_BYTES)
+                number, open_line, open_size = number + len(good), [], 0
+                if len(good) < len(lines):
+                    raise undecodable(path, number, encoding)
+            open_line.append(text[cut:])
+            if (open_size := open_size + len(text) - cut) >= longest:
+                raise malformed(path, number, f"over {longest:,} characters long")
+
+
+def _is_text(decoded: str) -> bool:
+    try:
+        decoded.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
 
 
 @contextmanager

@@ -23,7 +23,6 @@ Result = TypeVar("Result")
 MAX_WORKERS = 1024
 _MAX_DEFAULT_WORKERS = 8
 _JOBS_OUT_ON_A_CLUSTER = 32
-_BYTES_OUT_ON_A_CLUSTER = 4 << 30
 _BLAS_LIMIT = threading.RLock()
 
 
@@ -48,13 +47,12 @@ def mapping(
     jobs: Iterable[Job],
     workers: int,
     executor: Executor | None = None,
-    work_bytes: int = 1,
 ) -> Iterator[Iterator[Result]]:
     """The results of `work` in job order, with only a few jobs drawn ahead.
 
     Leaving the block, by an error or Ctrl-C too, cancels the waiting jobs and joins our
     threads. Keep jobs to about 100 ms so that this is prompt. For a user's `executor`,
-    `work` and the jobs must pickle, and each job carries a copy of `work_bytes`.
+    `work` and the jobs must pickle.
     """
     remaining = iter(jobs)
     first_two = list(islice(remaining, 2))
@@ -63,9 +61,7 @@ def mapping(
         yield map(work, jobs)
         return
     pending: deque[Future[Result]] = deque()
-    ahead = 2 * workers
-    if executor is not None:
-        ahead = max(min(_JOBS_OUT_ON_A_CLUSTER, _BYTES_OUT_ON_A_CLUSTER // work_bytes), 2)
+    ahead = 2 * workers if executor is None else _JOBS_OUT_ON_A_CLUSTER
 
     def results(pool: Executor) -> Iterator[Result]:
         for job in jobs:

@@ -62,6 +62,10 @@ SAMPLING: Keywords = {
     "temperature": (float, "below 1 is tamer, above 1 wilder"),
     "max_words": (int, "longest continuation"),
 }
+THRESHOLDS: Keywords = {
+    "max_perplexity": (float, "keep a record whose perplexity is at most this"),
+    "max_unknown": (float, "keep a record with at most this share of unknown words, from 0 to 1"),
+}
 PATTERN_VECTORS: Keywords = {
     **MIN_COUNT,
     "beta": (float, "weight of the antonym patterns"),

@@ -8,7 +8,7 @@ from typing import NoReturn
 from .. import __version__
 from . import options
 from .options import add_encoding, add_keywords, add_output, add_thesaurus, add_vectors
-from .paths import Input, Output
+from .paths import Input, Output, Streamed
 from .reports import printable
 
 PROGRAM = "gensim-semreg"
@@ -72,13 +72,19 @@ def _add_words(parser: ArgumentParser, shown: str, count: str, text: str) -> Non
 def _score(parser: ArgumentParser) -> None:
     options.add_model(parser)
     text = "files, folders or URLs; standard input by default"
-    parser.add_argument("text", type=Input, nargs="*", default=[Input("-")], help=text)
+    parser.add_argument("text", type=Streamed, nargs="*", default=[Streamed("-")], help=text)
     add_encoding(parser)
     options.add_column(parser)
     parser.add_argument("--fast", action="store_true", help="estimate, without normalising")
-    shown = parser.add_mutually_exclusive_group()
-    shown.add_argument("--show-text", action="store_true", help="print each line after its score")
-    shown.add_argument("--perplexity", action="store_true", help="one figure for the whole text")
+    for name, text in {
+        "--documents": "print each line's perplexity, tokens and share of unknown words",
+        "--show-text": "print each line after its score",
+        "--perplexity": "one figure for the whole text",
+        "--no-bos": "a line may start in the middle of a sentence",
+        "--no-eos": "a line may stop before the end of its sentence",
+    }.items():
+        parser.add_argument(name, action="store_true", help=text)
+    add_keywords(parser, options.THRESHOLDS, "thresholds, to print the good records unchanged")
     add_keywords(parser, options.WORKERS)
 
 
@@ -155,7 +161,7 @@ COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None], str]] = {
     "similar": ("querying", _word_query, "list the words nearest to a word"),
     "opposite": ("querying", _word_query, "list the words most opposite to a word"),
     "compare": ("querying", _compare, "say how alike in meaning one text is to others"),
-    "score": ("querying", _score, "give the natural-log probability of each line"),
+    "score": ("scoring", _score, "score each line, row or record, or keep the good ones"),
     "predict": ("querying", _predict, "list the likeliest next words, or finish a sentence"),
     "patterns": ("building", _patterns, "discover symmetric patterns, or build vectors from them"),
     "thesaurus": ("inspecting", _thesaurus, "inspect, merge or convert thesauri"),

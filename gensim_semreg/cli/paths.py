@@ -24,6 +24,10 @@ class Input(str):
         return str(self)
 
 
+class Streamed(Input):
+    """One that its command reads once, from start to end, so "-" needs no copy."""
+
+
 class Output(str):
     """A path or URL that is checked before any work is done."""
 
@@ -41,14 +45,14 @@ def check_outputs(args: Namespace) -> None:
 @contextmanager
 def standard_input_as_a_file(args: Namespace) -> Iterator[None]:
     """Put a copy in place of "-", so that piped text is read by the same code as a file."""
-    uses = _all_of(Input, args).count(Input("-"))
-    if uses > 1:
+    uses = [path for path in _all_of(Input, args) if path == "-"]
+    if len(uses) > 1:
         raise ValueError("standard input (-) can stand for only one file")
-    if not uses:
+    if uses and sys.stdin.isatty():
+        print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
+    if not uses or isinstance(uses[0], Streamed):
         yield
         return
-    if sys.stdin.isatty():
-        print("Reading standard input; end it with Ctrl-D.", file=sys.stderr)
     with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX) as folder:
         copy = Path(folder, _STANDARD_INPUT)
         with copy.open("wb") as target:

@@ -8,17 +8,30 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 _ROWS_AT_ONCE = 4096
+_TINY = 0.0005  # would show as 0.000
+
+Row = Sequence[Any]
 
 
 class Table(NamedTuple):
-    """The rows may be a stream of any length."""
+    columns: Sequence[str]
+    rows: Iterable[Row]
+
+    @property
+    def batches(self) -> Iterator[list[Row]]:
+        remaining = iter(self.rows)
+        return iter(lambda: list(islice(remaining, _ROWS_AT_ONCE)), [])
+
+
+class Stream(NamedTuple):
+    """A table of any length. Each batch of rows is printed as soon as it is there."""
 
     columns: Sequence[str]
-    rows: Iterable[Sequence[Any]]
+    batches: Iterator[Sequence[Row]]
 
 
 # A table, or named values, any of which may be a report itself.
-Report = Table | dict[str, Any]
+Report = Table | Stream | dict[str, Any]
 
 
 def printable(text: str) -> str:
@@ -30,7 +43,7 @@ def printable(text: str) -> str:
 
 
 def print_text(report: Report) -> None:
-    if isinstance(report, Table):
+    if not isinstance(report, dict):
         _print_table(report)
         return
     facts = {name: value for name, value in report.items() if not isinstance(value, Table | dict)}
@@ -43,43 +56,58 @@ def print_text(report: Report) -> None:
 
 
 def print_json(report: Report) -> None:
-    if not isinstance(report, Table):
+    if isinstance(report, dict):
         print(json.dumps(_plain(report), indent=2))
         return
-    opening = "["
-    for rows in _batches(report.rows):
-        sys.stdout.write(opening + json.dumps(_plain(Table(report.columns, rows)))[1:-1])
-        opening = ",\n"
-    print("[]" if opening == "[" else "]")
-
-
-def _print_table(table: Table) -> None:
-    """The first rows set the widths. A lone column has no heading, to suit `paste` and `sort`."""
-    batches = _batches(table.rows)
-    first = next(batches, [])
-    if len(table.columns) == 1:
+    batches = report.batches
+    first, opening = next(batches, []), "["
+    try:
         for rows in chain([first], batches):
-            sys.stdout.write("".join([f"{_cell(value)}\n" for (value,) in rows]))
-        return
-    fields = []
-    for place, name in enumerate(table.columns):
-        width = max(map(len, [name, *(_cell(row[place]) for row in first)]))
-        is_number = first and isinstance(first[0][place], int | float)
-        is_last = place == len(table.columns) - 1
-        fields.append(f"{{:>{width}}}" if is_number else "{}" if is_last else f"{{:{width}}}")
-    layout = "  ".join(fields) + "\n"
-    for rows in chain([[table.columns], first], batches):
-        sys.stdout.write("".join([layout.format(*map(_cell, row)) for row in rows]))
+            _write(opening + json.dumps(_plain(Table(report.columns, rows)))[1:-1])
+            opening = ",\n"
+    finally:  # the rows before an error are whole
+        _write("]\n")
 
 
-def _batches(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
-    remaining = iter(rows)
-    return iter(lambda: list(islice(remaining, _ROWS_AT_ONCE)), [])
+def _print_table(table: Table | Stream) -> None:
+    """The first rows set the widths. A lone column has no heading, to suit `paste` and `sort`."""
+    batches = table.batches
+    first = next(batches, [])
+    widths = [0]
+    if len(table.columns) > 1:
+        widths = [_width(name, [row[i] for row in first]) for i, name in enumerate(table.columns)]
+        widths[-1] = max(widths[-1], 0)
+        _write(_lines([table.columns], widths))
+    for rows in chain([first] if first else [], batches):
+        _write(_lines(rows, widths))
+
+
+def _width(name: str, values: list[Any]) -> int:
+    """Negative for text, which is aligned to the left."""
+    width = max(map(len, [name, *map(_cell, values)]))
+    return width if values and isinstance(values[0], int | float) else -width
+
+
+def _lines(rows: Sequence[Row], widths: list[int]) -> str:
+    """One format for all rows, as plain numbers then need no call each."""
+    fields, columns = [], []
+    for width, values in zip(widths, zip(*rows, strict=True), strict=True):
+        kinds = set(map(type, values))
+        is_plain = kinds == {float} and min(map(abs, filter(None, values)), default=1) >= _TINY
+        fields.append(f"%{width or ''}{'.3f' if is_plain else 's'}")
+        columns.append(values if is_plain or kinds == {int} else list(map(_cell, values)))
+    cells = tuple(chain.from_iterable(zip(*columns, strict=True)))
+    return ("  ".join(fields) + "\n") * len(rows) % cells
+
+
+def _write(text: str) -> None:
+    sys.stdout.write(text)
+    sys.stdout.flush()
 
 
 def _cell(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"
+        return f"{value:.1e}" if 0 < abs(value) < _TINY else f"{value:.3f}"
     if isinstance(value, list | tuple):
         return ("/" if isinstance(value, tuple) else ", ").join(map(_cell, value))
     return "-" if value is None else printable(str(value))

@@ -55,14 +55,15 @@ class Prose:
 
     def split(self, source: Source) -> Source:
         texts = source.texts(_paragraphs if self.wrapped else iter)
-        lines = chain.from_iterable(map(self._lines, texts))
+        lines = chain.from_iterable(map(self.lines, texts))
         return replace(source, paths=(), sentences=None, lines=lines)
 
     def sentences(self, text: str | Iterable[str]) -> list[list[str]]:
         """A string is split into sentences; a list of tokens is one sentence already."""
-        return [line.split() for line in self._lines(text)]
+        return [line.split() for line in self.lines(text)]
 
-    def _lines(self, text: str | Iterable[str]) -> list[str]:
+    def lines(self, text: str | Iterable[str]) -> list[str]:
+        """The `sentences`, each with a space between its tokens."""
         if not isinstance(text, str):
             return [_spaced(" ".join(text))]
         paragraphs = text.splitlines()

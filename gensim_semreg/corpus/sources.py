@@ -13,7 +13,7 @@ from typing import Any
 
 from gensim.models.word2vec import LineSentence, PathLineSentences
 
-from .._util.files import PathLike, local_path, numbered_lines, reading, undecodable
+from .._util.files import PathLike, StandardInput, local_path, numbered_lines, reading, undecodable
 from .._util.messages import option
 from .tables import (
     Column,
@@ -87,7 +87,7 @@ class Source:
         if self.lines is not None:
             yield from (("", self._unmarked(block)) for block in _joined(self.lines, size))
         for path in self.paths:
-            if self._is_table(path):
+            if self.is_table(path):
                 blocks = _joined(file_cells(path, self.column, self.encoding), size)
             else:
                 blocks = _whole_words(path, _utf8_pieces(path, self.encoding, size))
@@ -95,7 +95,9 @@ class Source:
 
     def token_lists(self) -> Iterator[Iterable[str]]:
         for tokens in () if self.sentences is None else self.sentences:
-            is_marked = type(tokens) is list and tokens and tokens[-1] == MARKERS[1]
+            is_marked = (
+                type(tokens) is list and tokens and (tokens[0] in MARKERS or tokens[-1] in MARKERS)
+            )
             if is_marked and not self.keeps_markers:
                 tokens = [token for token in tokens if token not in MARKERS]
             yield tokens
@@ -107,15 +109,15 @@ class Source:
         yield from self.token_lists()
         yield from self.lines or ()
         for path in self.paths:
-            if self._is_table(path):
+            if self.is_table(path):
                 yield from file_cells(path, self.column, self.encoding)
                 continue
             lines = (line for _, line in numbered_lines(path, self.encoding))
             first = list(islice(lines, 1))
-            _check_is_plain_text(path, "".join(first).encode())
+            check_is_plain_text(path, "".join(first).encode())
             yield from grouped(chain(first, lines))
 
-    def _is_table(self, path: PathLike) -> bool:
+    def is_table(self, path: PathLike) -> bool:
         return self.all_tables or is_table(path)
 
     def _unmarked(self, block: bytes) -> bytes:
@@ -150,7 +152,7 @@ def _named_paths(corpus: Any) -> list[PathLike]:
 
 
 def _files_at(path: PathLike) -> list[PathLike]:
-    if (local := local_path(path)) is None:
+    if isinstance(path, StandardInput) or (local := local_path(path)) is None:
         return [path]
     if not os.fspath(path) or not os.path.exists(local):  # noqa: PTH110 (Path raises on long names)
         problem = "No such corpus file or folder"
@@ -176,7 +178,7 @@ def _visible_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
             yield entry
 
 
-def _check_is_plain_text(path: PathLike, start: bytes) -> None:
+def check_is_plain_text(path: PathLike, start: bytes) -> None:
     if start.count(0, 0, _HEAD_BYTES) > 2:  # exports leave a stray one
         raise ValueError(
             f"{path}: not text, as it holds zero bytes. Unpack an archive first; "
@@ -207,7 +209,7 @@ def _utf8_pieces(path: PathLike, encoding: str, size: int) -> Iterator[bytes]:
             pieces = map(str.encode, codecs.iterdecode(pieces, encoding))
         try:
             first = next(pieces, b"").removeprefix(codecs.BOM_UTF8)
-            _check_is_plain_text(path, first)
+            check_is_plain_text(path, first)
             yield first
             yield from pieces
         except UnicodeError:

@@ -3,13 +3,15 @@
 import csv
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from operator import itemgetter
 from typing import Any
 
 from .._util.files import MAX_LINE_CHARACTERS, PathLike, extension, malformed, numbered_lines
 from .._util.messages import examples, option
 
 Column = str | int
+Cell = tuple[int, int, str]  # its row is lines[start:stop]; then its text
 
 _EXTENSIONS = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
 _SEPARATORS = "\t;,|"
@@ -29,14 +31,17 @@ def is_table(path: PathLike) -> bool:
 
 def file_cells(path: PathLike, column: Column | None, encoding: str) -> Iterator[str]:
     """The text of each row. A position stands for a file with no header."""
-    lines = (line + "\n" for _, line in numbered_lines(path, encoding))
-    top = list(islice(lines, _LINES_STUDIED))
-    first = next((line for line in top if line.strip()), None)
-    if first is None:
-        return iter(())
-    if extension(path).endswith(("json", "jsonl")) or json_object(first):
-        return _json_cells(path, chain(top, lines), column)
-    return _delimited_cells(path, top, lines, column)
+    lines = map(itemgetter(1), numbered_lines(path, encoding))
+    return map(itemgetter(2), numbered_cells(path, lines, column))
+
+
+def numbered_cells(path: PathLike, lines: Iterator[str], column: Column | None) -> Iterator[Cell]:
+    for blanks, first in enumerate(lines):
+        if first.strip():
+            is_json = extension(path).endswith(("json", "jsonl")) or json_object(first)
+            cells = _json_cells if is_json else _delimited_cells
+            return cells(path, chain(repeat("", blanks), [first], lines), column)
+    return iter(())
 
 
 def frame_cells(frame: Any, column: Column | None) -> list[Any]:
@@ -73,7 +78,7 @@ def _place(names: list[str], column: Column | None) -> int | None:
     return None
 
 
-def _json_cells(path: PathLike, lines: Iterable[str], column: Column | None) -> Iterator[str]:
+def _json_cells(path: PathLike, lines: Iterable[str], column: Column | None) -> Iterator[Cell]:
     first_keys, is_found = None, False
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -91,16 +96,17 @@ def _json_cells(path: PathLike, lines: Iterable[str], column: Column | None) -> 
             cell = " ".join(cell)
         if isinstance(cell, list | dict):
             raise malformed(path, number, f"{column!r} holds no text, but {cell!r:.60}")
-        yield "" if cell is None else str(cell)
+        yield number - 1, number, "" if cell is None else str(cell)
     if not is_found:
         raise ValueError(f"{path}: {column_advice(first_keys or (), column)}")
 
 
-def _delimited_cells(
-    path: PathLike, top: list[str], rest: Iterator[str], column: Column | None
-) -> Iterator[str]:
+def _delimited_cells(path: PathLike, lines: Iterable[str], column: Column | None) -> Iterator[Cell]:
+    rest = (line + "\n" for line in lines)
+    top = list(islice(rest, _HEADER_LINES))
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     skipped, separator, place, width = _layout(path, top, column)
+    top += islice(rest, _LINES_STUDIED if separator == "\t" else 0)
     quoting = csv.QUOTE_NONE if _has_bare_quotes(top[skipped:], separator) else csv.QUOTE_MINIMAL
     reader = csv.reader(
         chain(top[skipped:], rest),
@@ -119,7 +125,11 @@ def _delimited_cells(
             if len(cells) > width and any(cells[width:]):
                 raise csv.Error(f"{len(cells)} cells, where the table has {width} columns")
             if cells and cells != header:
-                yield cells[place] if place < len(cells) else ""
+                yield (
+                    line - 1,
+                    skipped + reader.line_num,
+                    cells[place] if place < len(cells) else "",
+                )
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         raise malformed(path, line, f"{error}; is a quote missing?") from None

@@ -1,14 +1,17 @@
 """The words that a model keeps, and the numbering that kernels see."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from gensim.utils import keep_vocab_item
 from numpy.typing import NDArray
 
-from .._util.arrays import Counts, Ids
+from .._native.text_to_ids import Lexicon
+from .._util.arrays import Counts, Floats, Ids
 from .counts import DROPPED, WordCounts
 
 BOUNDARY = 0  # starts and ends each sentence
@@ -38,6 +41,24 @@ class Vocabulary:
     @cached_property
     def index(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon.closed(self.words)
+
+    @cached_property
+    def unigrams(self) -> Floats:
+        """The natural log of each id's share of the text."""
+        counts = np.maximum(self.counts, 0.5)
+        return np.log(counts / counts.sum()).astype(np.float32)
+
+    @property
+    def unknown_cost(self) -> float:
+        """What an unknown word scores less than its class, of which it has an equal share."""
+        return math.log(max(self.unknown_types, 1))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Vocabulary, (self.words, self.counts, self.unknown_types)
 
     @property
     def size(self) -> int:

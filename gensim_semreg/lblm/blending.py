@@ -10,7 +10,7 @@ from scipy.linalg import orthogonal_procrustes
 from .._util.arrays import Floats
 from .._util.parallel import single_threaded_blas
 
-_PREDICTION_SHARE = 0.5
+_PREDICTION_SHARE = 0.8
 _WHITENING = 0.5
 _GUIDE_WORDS = 20_000  # the commonest, whose vectors are the best trained
 

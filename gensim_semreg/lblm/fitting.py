@@ -23,7 +23,7 @@ from .ngrams import slots_for
 from .noise import Noise
 from .publishing import publish, regulariser_of
 from .run import Epoch, Run
-from .scoring import Scorer, calibrate
+from .scoring import Scorer, Texts, calibrate
 from .settings import Settings
 from .state import LanguageModel, State
 from .training import Trainer
@@ -160,8 +160,8 @@ def _train_epoch(state: State, run: Run, trainer: Trainer, report_delay: float) 
     tallies = state.tallies
     seconds, perplexity = time.perf_counter() - started, None
     if run.validation is not None:
-        scorer = Scorer(trainer.weights, state.vocabulary, True, settings.workers)
-        perplexity = scorer.perplexity([run.validation], "class")
+        scorer = Scorer(trainer.weights, state.vocabulary, settings)
+        perplexity = scorer.perplexity(Texts([run.validation]), "class")
     logger.info(
         "EPOCH %i: training on %i effective words took %.1fs, %.0f effective words/s%s",
         run.epochs_done, words, seconds, words / seconds,

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import fields, replace
-from functools import partial, reduce
-from itertools import chain
 from typing import IO, Any, Literal, NoReturn
 
 import numpy as np
@@ -20,7 +18,6 @@ from .._util.parallel import worker_count
 from .._util.progress import logger
 from .._util.writing import check_output
 from ..corpus import FIRST_WORD, Corpus, WordCounts
-from ..corpus.encoding import id_chunks
 from ..corpus.spool import counts_of
 from ..corpus.vocabulary import TrimRule
 from ..patterns import PatternChoice, checked_patterns
@@ -30,7 +27,7 @@ from . import building, fitting, prediction, publishing, queries, storage
 from .fitting import Watchers
 from .prediction import NextWord
 from .published import Published
-from .queries import Context
+from .queries import Context, DecoderState
 from .run import Epoch
 from .scoring import DocumentScore
 from .settings import DEFAULT_ALPHA, WITHOUT_MEANING, Settings, refuse_meaningless
@@ -485,18 +482,15 @@ class SemRegLBLM(Word2Vec):
         An unknown word scores as in `score`. With `unknown="class"` all such words are one word,
         as in the literature; that figure favours junk.
         """
-        scorer = queries.scorer(self._state, normalize, executor)
-        return scorer.perplexity(id_chunks(self._state.source(corpus), scorer.vocabulary), unknown)
+        scorer, texts = queries.scoring(self._state, corpus, normalize, executor)
+        return scorer.perplexity(texts, unknown)
 
     def score_documents(
         self, documents: Corpus, *, normalize: bool = True, executor: Executor | None = None
     ) -> Iterator[DocumentScore]:
         """The perplexity, tokens and share of unknown words of each line, row or item, in order."""
-        state, scorer = self._state, queries.scorer(self._state, normalize, executor)
-        tallies = queries.by_text(
-            state, scorer.vocabulary, documents, scorer.sentence_tallies, partial(reduce, np.add)
-        )
-        return map(DocumentScore.of, tallies)
+        scorer, texts = queries.scoring(self._state, documents, normalize, executor)
+        return scorer.document_scores(texts)
 
     def score(
         self,
@@ -507,6 +501,8 @@ class SemRegLBLM(Word2Vec):
         report_delay: float = 1,
         *,
         normalize: bool = True,
+        bos: bool = True,
+        eos: bool = True,
         executor: Executor | None = None,
     ) -> Floats:
         """The natural-log probability of each sentence or line, with its end.
@@ -514,24 +510,46 @@ class SemRegLBLM(Word2Vec):
         `normalize=False` is a close estimate, and thousands of times as fast on a large
         vocabulary. gensim's four other arguments have no effect: every sentence is scored.
         """
-        scores = self.iter_scores(sentences, normalize=normalize, executor=executor)
-        return np.fromiter(scores, np.float32)
+        state = self._state
+        if not normalize and executor is None:
+            few = state.built.decoder.sentence_scores(sentences, bos, eos, not state.settings.prose)
+            if few is not None:
+                return few
+        scorer, texts = queries.scoring(state, sentences, normalize, executor, bos, eos)
+        return np.fromiter(scorer.text_scores(texts), np.float32)
 
     def iter_scores(
-        self, sentences: Corpus, *, normalize: bool = True, executor: Executor | None = None
+        self,
+        sentences: Corpus,
+        *,
+        normalize: bool = True,
+        bos: bool = True,
+        eos: bool = True,
+        executor: Executor | None = None,
     ) -> Iterator[float]:
         """`score` for a stream of any length, in constant memory."""
-        scorer = queries.scorer(self._state, normalize, executor)
+        scorer, texts = queries.scoring(self._state, sentences, normalize, executor, bos, eos)
+        return scorer.text_scores(texts)
 
-        def by_sentence(ids: Any) -> Iterator[float]:
-            return chain.from_iterable(batch.tolist() for batch in scorer.sentence_scores(ids))
-
-        return queries.by_text(self._state, scorer.vocabulary, sentences, by_sentence, sum)
-
-    def score_tokens(self, sentences: Corpus, *, normalize: bool = True) -> Iterator[Floats]:
+    def score_tokens(
+        self, sentences: Corpus, *, normalize: bool = True, bos: bool = True, eos: bool = True
+    ) -> Iterator[Floats]:
         """For each sentence, the natural-log probability of each word and then of the end."""
-        state, scorer = self._state, queries.scorer(self._state, normalize)
-        return queries.by_text(state, scorer.vocabulary, sentences, scorer.token_scores, np.hstack)
+        scorer, texts = queries.scoring(self._state, sentences, normalize, None, bos, eos)
+        return scorer.token_scores(texts)
+
+    def begin(self, *, bos: bool = True) -> DecoderState:
+        """The state before the first word of a sentence."""
+        return self._state.built.decoder.begin(bos)
+
+    def advance(self, state: DecoderState, word: str) -> tuple[float, DecoderState]:
+        """The fast natural-log probability of the next word, and the state after it."""
+        step = self._state.built.decoder.advance(state, word)
+        return step or queries.advance_unlisted(self._state, state, word)
+
+    def finish(self, state: DecoderState) -> float:
+        """The fast natural-log probability that the sentence ends here."""
+        return self._state.built.decoder.finish(state)
 
     def next_word(self, context: Context = ()) -> NextWord:
         """The whole distribution of what follows the opening words of a sentence."""

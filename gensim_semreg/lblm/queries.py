@@ -2,51 +2,70 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
-from itertools import islice
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any
 
-from .._util.arrays import Ids
-from .._util.checks import whole_number
+from .._native import kernels
+from .._util.checks import truth, whole_number
 from ..corpus import FIRST_WORD, UNKNOWN, Corpus, Source, Vocabulary
 from ..corpus.encoding import id_chunks
-from .scoring import Scorer
+from ..corpus.sources import MARKERS
+from .scoring import Scorer, Texts
 from .state import State
 
 Context = str | Iterable[str | int]
-Result = TypeVar("Result")
+DecoderState = kernels.DecoderState
 
 
-def scorer(state: State, normalize: bool, executor: Executor | None = None) -> Scorer:
+def scoring(
+    state: State,
+    corpus: Corpus,
+    normalize: bool,
+    executor: Executor | None = None,
+    bos: bool = True,
+    eos: bool = True,
+) -> tuple[Scorer, Texts]:
     if executor is not None:
         state.check_before_copying()
     vocabulary, weights = state.built
-    return Scorer(weights, vocabulary, normalize, state.settings.workers, executor)
+    scorer = Scorer(
+        weights,
+        vocabulary,
+        state.settings,
+        normalize,
+        executor,
+        truth("bos", bos),
+        truth("eos", eos),
+    )
+    return scorer, _texts(state, vocabulary, corpus)
 
 
-def by_text(
-    state: State,
-    vocabulary: Vocabulary,
-    corpus: Corpus,
-    by_sentence: Callable[[Iterable[Ids]], Iterator[Result]],
-    join: Callable[[list[Result]], Result],
-) -> Iterator[Result]:
-    """One result for each line or item, though in prose that may hold several sentences."""
+def _texts(state: State, vocabulary: Vocabulary, corpus: Corpus) -> Texts:
     source, prose = state.unsplit_source(corpus), state.prose
     if prose is None:
-        return by_sentence(id_chunks(source, vocabulary))
-    sizes: deque[int] = deque()
+        return Texts(id_chunks(source, vocabulary))
+    are_last: deque[bool] = deque()
 
-    def sentences() -> Iterator[list[str]]:
+    def sentences() -> Iterator[str]:
         for text in source.texts():
-            found = prose.sentences(text) or [[]]
-            sizes.append(len(found))
-            yield from found
+            lines = prose.lines(text) or [""]
+            are_last.extend([False] * (len(lines) - 1) + [True])
+            yield from lines
 
-    results = by_sentence(id_chunks(Source(sentences=sentences()), vocabulary))
-    return (join([first, *islice(results, sizes.popleft() - 1)]) for first in results)
+    return Texts(id_chunks(Source(lines=sentences()), vocabulary), iter(are_last.popleft, None))
+
+
+def advance_unlisted(state: State, before: DecoderState, word: str) -> tuple[float, DecoderState]:
+    """Over a word that the vocabulary lacks as it is spelled."""
+    if word in MARKERS:
+        raise ValueError(f"{word} is no word: begin() starts a sentence, and finish(state) ends it")
+    decoder, prose, total = state.built.decoder, state.prose, 0.0
+    for token in prose.tokens(word) if prose else [word]:
+        score, before = decoder.advance(before, token) or decoder.advance_unknown(before)
+        total += score
+    return total, before
 
 
 def context_ids(state: State, vocabulary: Vocabulary, context: Context) -> list[int]:

@@ -2,8 +2,10 @@
 
 import threading
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from .._native import kernels
 from .._util.archive import Archive
 from .._util.files import PathLike
 from ..corpus import Corpus, Source, Vocabulary, WordCounts
@@ -18,11 +20,23 @@ from .settings import Settings
 from .weights import Weights
 
 
-class LanguageModel(NamedTuple):
-    """Replaced as one, so that a query on another thread never has one part without the other."""
-
+class _Parts(NamedTuple):
     vocabulary: Vocabulary
     weights: Weights
+
+
+class LanguageModel(_Parts):
+    """Replaced as one, so that a query on another thread never has one part without the other."""
+
+    @cached_property
+    def decoder(self) -> "kernels.Decoder":
+        words = self.vocabulary
+        return kernels.Decoder(
+            self.weights.network, words.index, words.unigrams, words.unknown_cost, MARKERS
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LanguageModel, tuple(self)
 
 
 @dataclass

@@ -115,10 +115,6 @@ class Weights:
     def is_slim(self) -> bool:
         return not self.scale_squares.size
 
-    @property
-    def nbytes(self) -> int:
-        return 2 * self.history.nbytes + self.ngrams.index.nbytes + self.ngrams.values.nbytes
-
     def copy(self) -> "Weights":
         tables: dict[str, Any] = {name: _copied(getattr(self, name)) for name in _TABLES}
         features = replace(self.ngrams, values=_copied(self.ngrams.values))  # no index is changed

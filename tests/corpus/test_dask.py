@@ -1,6 +1,7 @@
 """Work sent to a real Dask cluster on loopback gives what a local run gives."""
 
 import os
+import pickle
 from concurrent.futures import Executor
 
 import numpy as np
@@ -86,7 +87,43 @@ def test_discovery(folder, client):
     assert list(map(vars, ours)) == list(map(vars, discover_patterns(folder, workers=1)))
 
 
-def test_scores(executor):
-    model = SemRegLBLM(planted.sentences()[:5000], vector_size=16, epochs=1, workers=1)
+@pytest.fixture(scope="module")
+def model():
+    return SemRegLBLM(planted.sentences()[:5000], vector_size=64, epochs=1, workers=1)
+
+
+def test_scores(model, executor):
     sentences = planted.sentences()[5000:7000]
     assert np.array_equal(model.score(sentences, executor=executor), model.score(sentences))
+
+
+class Weighing(Executor):
+    """Counts the jobs that carry weights. For workers that are `remote`, hides our files."""
+
+    def __init__(self, executor, remote):
+        self.executor, self.remote, self.jobs, self.heavy_jobs = executor, remote, 0, 0
+
+    def submit(self, call, errand, ids):
+        if self.remote:
+            errand.path.unlink(missing_ok=True)
+        self.jobs += 1
+        self.heavy_jobs += len(pickle.dumps(errand)) > 10_000
+        return self.executor.submit(call, errand, ids)
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_a_worker_gets_the_model_once(model, executor, remote):
+    documents, weighing = planted.sentences() * 2, Weighing(executor, remote)
+    found = list(model.score_documents(documents, executor=weighing))
+    assert found == list(model.score_documents(documents))
+    assert weighing.jobs > 100
+    assert 1 <= weighing.heavy_jobs <= 12 if remote else not weighing.heavy_jobs
+
+
+def test_workers_score_with_the_model_as_it_now_is(client):
+    model = SemRegLBLM(planted.sentences()[:500], vector_size=8, epochs=1, workers=1)
+    sentences = planted.sentences()[:500] * 4
+    for _ in range(2):
+        found = model.score(sentences, executor=client.get_executor())
+        assert np.array_equal(found, model.score(sentences))
+        model.train(sentences, total_examples=2000, epochs=1)

@@ -13,7 +13,7 @@ from gensim.models import KeyedVectors, Phrases, TranslationMatrix, Word2Vec, wo
 from gensim.scripts.word2vec2tensor import word2vec2tensor
 from gensim.similarities import SparseTermSimilarityMatrix, WordEmbeddingSimilarityIndex
 from gensim.test import test_word2vec
-from lblm_samples import LEE, assert_same_weights, train_on
+from lblm_samples import LEE, assert_same_weights, tables_of, train_on
 
 from gensim_semreg import SemRegLBLM
 
@@ -129,7 +129,10 @@ def test_inherited_methods_work_or_say_why_not(model):
     assert fresh.perplexity(LEE[:9]) > trained
     report = model.estimate_memory()
     assert report["total"] == pytest.approx(
-        model._state.weights.nbytes + model.wv.vectors.nbytes + report["vocab"], rel=0.1
+        sum(table.nbytes for table in tables_of(model).values())
+        + model.wv.vectors.nbytes
+        + report["vocab"],
+        rel=0.1,
     )
     assert {"build_vocab", "train", "created"} <= {e["event"] for e in model.lifecycle_events}
     for name in "add_null_word", "create_binary_tree", "make_cum_table", "seeded_vector":

@@ -1,10 +1,7 @@
-"""`similar`, `opposite`, `score` and `predict`."""
+"""`similar`, `opposite`, `compare` and `predict`."""
 
 from argparse import Namespace
-from itertools import tee
-from typing import Any
 
-from ...corpus import Source
 from ...io.loading import load_model
 from ...lblm import SemRegLBLM
 from ...vectors.queries import spelling, word_queries
@@ -51,19 +48,6 @@ def compare(args: Namespace) -> Report:
     if not first.any():
         raise ValueError(f"no word of {args.text!r} is in the vocabulary")
     return Table(("similarity", "text"), zip([float(first @ v) for v in rest], others, strict=True))
-
-
-def score(args: Namespace) -> Report:
-    model, normalize = as_model(args, load_model(args.model)), not args.fast
-    column = model.column if args.column is None else args.column
-    text: Any = Source.of(args.text, None, model.encoding, column, args.column is not None)
-    if args.perplexity:
-        return {"perplexity": model.perplexity(text, normalize=normalize)}
-    if not args.show_text:
-        return Table(("score",), zip(model.iter_scores(text, normalize=normalize)))
-    shown, lines = tee(map(str, text.texts()))
-    scores = model.iter_scores((_text(model, line) for line in lines), normalize=normalize)
-    return Table(("score", "text"), zip(scores, shown, strict=True))
 
 
 def predict(args: Namespace) -> Report:
