@@ -12,7 +12,7 @@ SENSE_TEMPERATURE = 0.26  # a link weighs e times as much for each such rise in 
 DEFINITION_WEIGHT = 0.28  # of a word and a word in its definition
 FORM_WEIGHT = 5.0  # of a word and its base, or a listed word that it follows
 FORM_TOLERANCE = 0.2  # a form whose plain cosine is this far below the median is an accident
-SIMILAR_COSINE = 0.7  # a word that the thesaurus lacks follows the listed words that are so near
+SIMILAR_COSINE = 0.6  # a word that the thesaurus lacks follows the listed words that are so near
 
 # Forces
 HOLD = 3.2  # of a word to its anchor, in the units of links

@@ -91,7 +91,8 @@ def _usual_antonyms(overlay: Overlay, forms: Pulls, plain: Floats) -> Pulls:
     direct = Pulls.along(overlay.pairs, overlay.weights).where(_is_direct_antonym(overlay.weights))
     direct = direct.both_ways()
     inherited = spreading.inherited_antonyms(direct, forms, plain)
-    antonyms = Pulls.joined(direct, _scaled(inherited, expansion.INDIRECT_ANTONYM))
+    # Like forms of two antonyms stand midway between direct and indirect ones.
+    antonyms = Pulls.joined(direct, _scaled(inherited, math.sqrt(expansion.INDIRECT_ANTONYM)))
     antonyms = antonyms._replace(target=np.sqrt(np.minimum(-antonyms.weight, 1)))
     commonness = overlay.commonness[antonyms.word] * overlay.commonness[antonyms.partner]
     pulls = _scaled(_weighed_by_text(antonyms, plain), commonness)

@@ -32,7 +32,9 @@ class Overlay:
     meanings: float  # the thesaurus's words, over the partners of an average one
 
     @classmethod
-    def of(cls, graph: Graph, words: Sequence[str], counts: Counts) -> "Overlay":
+    def of(
+        cls, graph: Graph, words: Sequence[str], counts: Counts, every_bridge: bool = False
+    ) -> "Overlay":
         by_frequency = np.argsort(-counts, kind="stable").astype(np.int32)
         places = match(graph.words, [words[i] for i in by_frequency.tolist()])
         if (places < 0).all():
@@ -45,6 +47,13 @@ class Overlay:
         links = {kind: places[rows] for kind, rows in graph.links.items()}
         pairs, weights, priorities = graph.training_pairs()
         binding = _in_short_lists(pairs, priorities)
+        if not every_bridge:  # most of a dictionary is too far from a small vocabulary to matter
+            is_near = np.zeros(len(places), bool)
+            is_near[pairs[np.maximum(*places[pairs].T) >= 0]] = True
+            used = np.flatnonzero(binding | np.minimum(*is_near[pairs].T))
+            pairs, weights, priorities, binding = (
+                column[used] for column in (pairs, weights, priorities, binding)
+            )
         bridges = np.flatnonzero((places < 0) & (np.bincount(pairs.ravel(), None, len(places)) > 0))
         places[bridges] = len(words) + np.arange(len(bridges))
         kept = strongest(places[pairs], weights * (abs(weights) >= _LEAST_WEIGHT), priorities)

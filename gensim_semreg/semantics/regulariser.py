@@ -27,7 +27,8 @@ class Regulariser:
         self, thesaurus: Thesaurus, words: Sequence[str], counts: Counts, settings: SemanticSettings
     ) -> None:
         self._settings = settings
-        self._overlay = overlay = Overlay.of(thesaurus.graph, words, counts)
+        overlay = Overlay.of(thesaurus.graph, words, counts, settings.keep_thesaurus_words)
+        self._overlay = overlay
         self._coupling = Coupling(overlay, settings) if settings.semantic_coupling else None
         logger.info(
             "thesaurus: %i pairs relate %i of %i vocabulary words, and %i other words",
