@@ -14,8 +14,8 @@ from .workspace import Workspace
 
 RESULTS = Path(__file__).parent.parent / "docs" / "results.md"
 SECTIONS = (
-    "training_speed", "language_model", "vectors", "opposites", "patterns", "query_speed",
-    "scaling", "commands",
+    "vectors", "opposites", "language_model", "training_speed", "scaling", "features", "commands",
+    "papers",
 )  # fmt: skip
 
 
@@ -26,15 +26,12 @@ def _introduction() -> str:
     return (
         "# Results\n\n"
         "`python -m benchmarks --data DIR --work DIR` writes this page; "
-        "[benchmarks/README.md](../benchmarks/README.md) describes the data and credits it. "
+        "`benchmarks/README.md` describes the data and credits it. "
         f"The machine: {os.cpu_count()} cores of an {processor}, the "
         f"{_native.BUILD} build, Python {platform.python_version()}, gensim {version('gensim')}. "
-        f"Contestants take turns for {ROUNDS} rounds or more; a time is a median, and a ratio is "
-        "the median of the rounds' ratios. On a virtual machine, times on 2 workers vary by a "
-        "third with how near the host places the two cores.\n\n"
-        "Where we lose: KenLM is better at sentence completion and faster at one sentence a call, "
-        "and fastText is better at analogies on little text. A thesaurus costs some relatedness, "
-        "and WordNet over a second on any corpus."
+        f"Contestants take turns for {ROUNDS} rounds unless stated; a time is a median, and a "
+        "ratio is the median of the rounds' ratios. On a virtual machine, times on 2 "
+        "workers vary by a third with how near the host places the two cores."
     )
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -14,38 +15,58 @@ import gensim_semreg as semreg
 from gensim_semreg import SemRegLBLM, Thesaurus
 from gensim_semreg.cli import main
 
-from .harness import Race, apart, duration, table, timed
+from .harness import Race, duration, table
 from .workspace import Workspace
 
 
 def measure(space: Workspace) -> Iterator[str]:
-    lines = space.parts()[6].read_text("utf-8").splitlines(keepends=True)
-    small = space.made("commands.txt", lambda to: to.write_text("".join(lines[:45_000]), "utf-8"))
-
-    def trained(name: str, text: Path) -> Path:
-        return space.made(name, lambda to: SemRegLBLM(text, thesaurus="wordnet").save(to))
-
-    inputs = [
-        (small, trained("commands.model", small)),
-        (space.parts()[6], trained("wordnet.model", space.english())),
-    ]
+    small = space.first_lines(space.parts()[6], 45_000)
+    model = space.made("small.model", lambda to: SemRegLBLM(small, thesaurus="wordnet").save(to))
+    inputs = [(small, model), (space.parts()[6], space.model_path())]
     rows = []
-    for number, (command, _) in enumerate(_pairs(space, *inputs[0])):
-        rows.append([f"`{command.split()[0]}`"])
-        for corpus, model in inputs:
-            ours, megabytes = apart(_seconds, space, corpus, model, number, True)
-            library, _ = apart(_seconds, space, corpus, model, number, False)
-            rows[-1] += [duration(ours), duration(library), f"{megabytes:,.0f}"]
-    start = Race({name: partial(_run, name) for name in ("--help", "info", "demo")})
+    for pairs in zip(*(_pairs(space, *given) for given in inputs), strict=True):
+        rows.append([f"`{pairs[0][0].split()[0]}`"])
+        for command, call in pairs:
+            race = Race({"command": partial(_in_this_process, command), "library": call}, rounds=1)
+            rows[-1] += [duration(race.seconds(name)) for name in race.times]
+    start = Race({name: partial(_run, "-m", "gensim_semreg", name) for name in ("--help", "info")})
     method = (
-        "One run each in a new process, timed after imports. Small is a million words and their "
-        "model; large is 9 million words and the model of 76 million. With start-up, "
-        + ", ".join(f"`{name}` takes {duration(start.seconds(name))}" for name in start.times)
-        + "."
+        "One run each after imports, on the same small and large inputs, with 2 workers. With "
+        "start-up, "
+        + " and ".join(f"`{name}` takes {duration(start.seconds(name))}" for name in start.times)
+        + f". {_a_million_records(space)}"
     )
-    header = ["", "Small", "Its library call", "Peak MB", "Large", "Its library call", "Peak MB"]
-    yield "## The command line"
-    yield table("Commands", method, header, rows)
+    yield table(
+        "Commands", method, ["", "Small", "Its library call", "Large", "Its library call"], rows
+    )
+
+
+def _a_million_records(space: Workspace) -> str:
+    def write(to: Path) -> None:
+        lines = space.first_lines(space.english(), 10**6).read_text("utf-8").splitlines()
+        to.write_text("".join(json.dumps({"text": line}) + "\n" for line in lines), "utf-8")
+
+    model, records = str(space.model_path()), str(space.made("records.jsonl", write))
+    program = f"""from gensim_semreg import SemRegLBLM
+model = SemRegLBLM.load({model!r}, mmap="r")
+model.column = "text"
+for document in model.score_documents({records!r}, normalize=False): pass"""
+    command = partial(
+        _run, "-m", "gensim_semreg", "score", model, records, "--column=text", "--fast"
+    )
+    race = Race(
+        {
+            "library": partial(_run, "-c", program),
+            "table": partial(command, "--documents"),
+            "filter": partial(command, "--max-perplexity=300"),
+        }
+    )
+    return (
+        f"A program that calls `score_documents` on a million JSON records takes "
+        f"{duration(race.seconds('library'))}; `score --documents` takes "
+        f"{race.speedup('library', 'table'):.2f} times that, and a filter "
+        f"{race.speedup('library', 'filter'):.2f} times."
+    )
 
 
 def _pairs(space: Workspace, corpus: Path, model: Path) -> list[tuple[str, Callable[[], Any]]]:
@@ -60,6 +81,7 @@ def _pairs(space: Workspace, corpus: Path, model: Path) -> list[tuple[str, Calla
         ),
         (f"similar {model} good", lambda: load().wv.most_similar("good")),
         (f"opposite {model} good", lambda: load().most_opposite("good")),
+        (f"compare {model} good bad", lambda: semreg.sentence_vectors(load(), ["good", "bad"])),
         (f"score {model} {corpus} --fast", lambda: load().score(corpus, normalize=False)),
         (f"predict {model} the united", lambda: load().predict_output_word(["the", "united"])),
         (f"patterns {corpus} -o {out}", lambda: semreg.PatternVectors(corpus).save(out)),
@@ -80,15 +102,12 @@ def _pairs(space: Workspace, corpus: Path, model: Path) -> list[tuple[str, Calla
     ]
 
 
-def _seconds(space: Workspace, corpus: Path, model: Path, number: int, as_command: bool) -> float:
-    command, call = _pairs(space, corpus, model)[number]
+def _in_this_process(command: str) -> None:
     with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())):
-        status, seconds = timed(partial(main, command.split()) if as_command else call)
-    if as_command and status:
-        raise RuntimeError(f"gensim-semreg {command} failed")
-    return seconds
+        if main(command.split()):
+            raise RuntimeError(f"gensim-semreg {command} failed")
 
 
-def _run(argument: str) -> None:
-    command = [sys.executable, "-m", "gensim_semreg", argument]
-    subprocess.run(command, check=True, capture_output=True)
+def _run(*arguments: str) -> None:
+    quiet = subprocess.DEVNULL
+    subprocess.run([sys.executable, *arguments], check=True, stdout=quiet, stderr=quiet)

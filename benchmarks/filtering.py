@@ -2,10 +2,8 @@
 
 import base64
 import csv
-import lzma
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,7 @@ import numpy as np
 from gensim_semreg import SemRegLBLM
 from gensim_semreg.evaluation.opposites import area_under_curve
 
-from .harness import table
+from .harness import sentences_of, table
 from .workspace import Workspace
 
 Sentences = list[list[str]]
@@ -32,8 +30,7 @@ _FURNITURE = (
 def everyday_jobs(space: Workspace, ours: SemRegLBLM, peer: Any, test: Sentences) -> str:
     rng = np.random.default_rng(0)
     clean = _documents(test)
-    with lzma.open(space.data / "italian" / "novels.txt.xz", "rt", encoding="utf-8") as lines:
-        italian = _documents([line.split() for line in islice(lines, 0, None, 20)])
+    italian = _documents(sentences_of(space.italian())[::20])
     items = np.array(_FURNITURE.split(" | "))
     junk = {
         "Shuffled words": [rng.permutation(words).tolist() for words in clean],

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 Row = tuple[str, str, str]
-ROW_HEADER = ("Measure", "Figure", "Method")
 ROUNDS = 3
 
 
@@ -47,6 +46,12 @@ class Race:
     def cells(self, name: Any, over: Any) -> list[str]:
         times = map(duration, (self.seconds(name), self.seconds(over)))
         return [*times, f"{self.speedup(name, over):.2f}"]
+
+
+def spread(runs: Sequence[float], digits: int) -> str:
+    """The mean, and with several runs their standard deviation."""
+    deviation = f" ±{statistics.stdev(runs):.{digits}f}" if len(runs) > 1 else ""
+    return f"{statistics.mean(runs):.{digits}f}{deviation}"
 
 
 def duration(seconds: float) -> str:

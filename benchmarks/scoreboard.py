@@ -6,6 +6,7 @@ A word with no vector counts as unrelated to all others, so dropping hard words 
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -13,18 +14,38 @@ from gensim.parsing.porter import PorterStemmer
 from gensim.test.utils import datapath
 from scipy.stats import spearmanr
 
+from gensim_semreg import sentence_vectors
 from gensim_semreg._util.arrays import Floats, unit_rows
 from gensim_semreg.evaluation.opposites import area_under_curve
+from gensim_semreg.vectors.scored_pairs import scored_pairs
 
 ANALOGY_WORDS = 30_000
 _LIKED = ("good", "excellent", "happy", "love", "wonderful")
 _DISLIKED = ("bad", "terrible", "sad", "hate", "awful")
 _stem = cache(PorterStemmer().stem)
 
-MEASURES = (
-    "nearest", "farthest", "gre", "antonyms", "verbs", "men", "related", "rare", "categories",
-    "lexicon", "sentences", "meaning", "family", "forms",
-)  # fmt: skip
+MEASURES = {
+    "nearest": "neighbours that people wrote in the word's place",
+    "farthest": "the most opposite word is people's antonym",
+    "gre": "closest opposites",
+    "antonyms": "AUC of synonyms over antonyms",
+    "verbs": "similarity of verbs",
+    "men": "relatedness, MEN",
+    "related": "relatedness, WordSim",
+    "rare": "similarity of rare words",
+    "categories": "neighbours of the same kind",
+    "lexicon": "sentiment from ten seeds",
+    "sentences": "similarity of sentences",
+    "meaning": "analogies of meaning",
+    "family": "those of kinship",
+    "forms": "analogies of word forms",
+}
+
+
+def correlation(vectors: Any, path: Path) -> float:
+    """Spearman's, over the scored pairs that the vectors know."""
+    known = [pair for pair in scored_pairs(path) if pair[0] in vectors and pair[1] in vectors]
+    return spearmanr([(vectors.similarity(a, b), score) for a, b, score in known])[0]
 
 
 @cache
@@ -128,6 +149,31 @@ class Scoreboard:
         means = unit_rows(np.array(sums))
         means = unit_rows(means - means.mean(axis=0))
         return spearmanr((means[::2] * means[1::2]).sum(axis=1), [float(r[2]) for r in rows])[0]
+
+    def sentence_vectors(self) -> float:
+        """`sentences`, with the package's own sentence vectors."""
+        rows = self._rows("sentences")
+        found = sentence_vectors(self._vectors, [text.split() for row in rows for text in row[:2]])
+        return spearmanr((found[::2] * found[1::2]).sum(axis=1), [float(r[2]) for r in rows])[0]
+
+    def negation(self) -> float:
+        """Each row has a sentence, two that contradict it, and last its paraphrase."""
+        right = []
+        for row in self._rows("negation"):
+            sentence, *others = sentence_vectors(self._vectors, [text.split() for text in row])
+            right.append(np.argmax(np.array(others) @ sentence) == len(others) - 1)
+        return np.mean(right)
+
+    def rules(self, solr_file: Path) -> tuple[float, float]:
+        """The share of expansions that people wrote, and the share of words that have any."""
+        lines = (line.partition("=>") for line in solr_file.read_text("utf-8").splitlines())
+        terms = {word.strip(): others.split(",") for word, _, others in lines}
+        right, made, covered = 0, 0, []
+        for word, *written in self._rows("nearest"):
+            stems = {_stem(term.strip()) for term in terms.get(word, ())} - {_stem(word)}
+            right, made = right + len(stems & set(map(_stem, written))), made + len(stems)
+            covered.append(bool(stems))
+        return right / made, np.mean(covered)
 
     def meaning(self) -> float:
         return np.mean([right for kind, right in self._solved if not kind.startswith("gram")])

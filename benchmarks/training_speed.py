@@ -1,126 +1,59 @@
 """Training time beside gensim's Word2Vec."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from statistics import median
+from pathlib import Path
 from typing import Any
 
 from gensim.models import Word2Vec
 
 from gensim_semreg import SemRegLBLM
 
-from .harness import ROUNDS, Race, duration, sentences_of, table, timed
+from .harness import Race, sentences_of, table
 from .workspace import Workspace
 
 TRIGRAM = {"window": 2, "long_context": False}
-EQUAL_WORK = TRIGRAM | {"negative": 10}
-GENSIM_EQUAL_WORK = {"window": 1, "negative": 10, "sample": 0}
-_HEADER = ["Ours", "gensim", "Times as fast"]
+_EQUAL_WORK = TRIGRAM | {"negative": 10}
+_GENSIM_EQUAL_WORK = {"window": 1, "negative": 10, "sample": 0}
 
 
 def measure(space: Workspace) -> Iterator[str]:
-    yield "## Training speed"
-    yield _at_defaults(space)
-    yield _at_equal_work(space)
-    yield _other_inputs(space)
-    yield _additions(space)
-
-
-def _at_defaults(space: Workspace) -> str:
-    path = str(space.english(2))
-    contestants: dict[Any, Any] = {}
-    for workers in 1, 2:
-        contestants |= {
-            ("ours", workers): partial(SemRegLBLM, path, thesaurus="wordnet", workers=workers),
-            ("gensim", workers): partial(Word2Vec, corpus_file=path, workers=workers),
-            ("our vocabulary", workers): lambda n=workers: SemRegLBLM(workers=n).scan_vocab(path),
+    english, italian = str(space.english(2)), space.few_million_words()
+    ours = partial(SemRegLBLM, english, thesaurus="wordnet")
+    race = Race(
+        {
+            1: partial(ours, workers=1),
+            2: partial(ours, workers=2),
+            "gensim": partial(Word2Vec, corpus_file=english, workers=2),
         }
-    contestants["gensim's vocabulary"] = lambda: Word2Vec().scan_vocab(corpus_file=path)
-    race = Race(contestants)
-    rows = [["Whole call", n, *race.cells(("ours", n), ("gensim", n))] for n in (1, 2)]
-    rows += [
-        ["Vocabulary pass", n, *race.cells(("our vocabulary", n), "gensim's vocabulary")]
-        for n in (1, 2)
-    ]
-    method = (
-        '19 million words, 5 epochs. `SemRegLBLM(path, thesaurus="wordnet")` against '
-        "`Word2Vec(corpus_file=path)`, which skips frequent words; then `scan_vocab` alone. Our "
-        f"2 workers are {race.speedup(('ours', 2), ('ours', 1)):.2f} times as fast as our 1."
     )
-    return table("At defaults", method, ["", "Workers", *_HEADER], rows)
-
-
-def _at_equal_work(space: Workspace) -> str:
-    path = str(space.english(1))
-    contestants: dict[Any, Any] = {}
-    for workers in 1, 2:
-        for order in 3, 0:
-            contestants[order, workers] = partial(
-                SemRegLBLM, path, maxent_order=order, workers=workers, **EQUAL_WORK
-            )
-        contestants["gensim", workers] = partial(
-            Word2Vec, corpus_file=path, workers=workers, **GENSIM_EQUAL_WORK
+    rows = [["19 million words of English, with WordNet", *race.cells(2, "gensim")]]
+    for label, arguments in {
+        "3 million words of Italian": {"corpus_file": str(italian)},
+        "The same as token lists": {"sentences": sentences_of(italian)},
+        "The file, at 300 dimensions": {"corpus_file": str(italian), "vector_size": 300},
+    }.items():
+        pair = (partial(kind, workers=2, **arguments) for kind in (SemRegLBLM, Word2Vec))
+        rows.append([label, *Race(dict(enumerate(pair))).cells(0, 1)])
+    for label, workers in ("Equal work on that file", 2), ("Equal work, 1 worker", 1):
+        pair = (
+            _training(SemRegLBLM(workers=workers, **_EQUAL_WORK), italian),
+            _training(Word2Vec(workers=workers, **_GENSIM_EQUAL_WORK), italian),
         )
-    race = Race(contestants)
-    rows = [
-        [label, n, *race.cells((order, n), ("gensim", n))]
-        for label, order in (("With max-ent", 3), ("Without", 0))
-        for n in (1, 2)
-    ]
+        rows.append([label, *Race(dict(enumerate(pair))).cells(0, 1)])
     method = (
-        "9 million words, 5 epochs, whole calls. `window=2, long_context=False, negative=10` "
-        "against CBOW with "
-        "`window=1, negative=10, sample=0`: two context words and ten noise words for each token. "
-        f"With max-ent, 2 workers are {race.speedup((3, 2), (3, 1)):.2f} times as fast as 1."
+        "Whole calls at defaults, with 5 epochs and 2 workers; `Word2Vec` skips frequent words, "
+        "and we do not. Equal work is `train` alone, with two context words and ten noise words "
+        "for each token: `window=2, long_context=False, negative=10` against CBOW with `window=1, "
+        f"negative=10, sample=0`. In the first row our 2 workers are {race.speedup(2, 1):.2f} "
+        "times as fast as our 1."
     )
-    return table("At equal work", method, ["", "Workers", *_HEADER], rows)
+    yield "## Speed and size"
+    yield table("Training", method, ["", "Ours", "Word2Vec", "Times as fast"], rows)
 
 
-def _other_inputs(space: Workspace) -> str:
-    path = str(space.english(1))
-    lists = sentences_of(space.english(1))
-    cases: dict[str, dict[str, Any]] = {
-        "9 million words as token lists": {"sentences": lists},
-        "9 million words, 300 dimensions": {"corpus_file": path, "vector_size": 300},
-        "1 million words as token lists": {"sentences": lists[:45_000]},
-        "50 thousand words as token lists": {"sentences": lists[:2_200]},
-    }
-    rows = []
-    for label, arguments in cases.items():
-        ours = partial(SemRegLBLM, workers=2, **arguments)
-        race = Race(
-            {
-                "wordnet": partial(ours, thesaurus="wordnet"),
-                "plain": ours,
-                "gensim": partial(Word2Vec, workers=2, **arguments),
-            }
-        )
-        plain_time, _, plain_ratio = race.cells("plain", "gensim")
-        rows.append([label, *race.cells("wordnet", "gensim"), plain_time, plain_ratio])
-    header = ["", "Ours with WordNet", *_HEADER[1:], "Ours without", _HEADER[2]]
-    return table("Other inputs", "Whole calls at defaults, on 2 workers.", header, rows)
-
-
-def _additions(space: Workspace) -> str:
-    def outside_epochs(**options: Any) -> float:
-        model, seconds = timed(partial(SemRegLBLM, space.english(), epochs=1, workers=2, **options))
-        return seconds - model.total_train_time
-
-    whole = timed(partial(SemRegLBLM, space.english(), workers=2))[1]
-    added: dict[tuple[str, str], list[float]] = {
-        ("thesaurus", "wordnet"): [],
-        ("patterns", "english"): [],
-    }
-    for _ in range(ROUNDS):
-        plain = outside_epochs()
-        for (name, value), seconds in added.items():
-            seconds.append(outside_epochs(**{name: value}) - plain)
-    rows = [
-        [f'`{name}="{value}"`', duration(median(seconds)), f"{median(seconds) / whole:.1%}"]
-        for (name, value), seconds in added.items()
-    ]
-    method = (
-        f"76 million words on 2 workers, where a plain call takes {duration(whole)}. Neither "
-        "option does any work during the epochs, so the time outside them is compared."
+def _training(model: Word2Vec, path: Path) -> Callable[[], Any]:
+    model.build_vocab(corpus_file=str(path))
+    return partial(
+        model.train, corpus_file=str(path), total_words=model.corpus_total_words, epochs=5
     )
-    return table("Time added by a thesaurus or patterns", method, ["", "Added", "Share"], rows)

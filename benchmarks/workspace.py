@@ -4,6 +4,8 @@ import lzma
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +13,8 @@ from gensim.models import FastText, KeyedVectors, Word2Vec
 
 from gensim_semreg import SemRegLBLM
 
-_GENSIM_PEERS: dict[str, Callable[..., Any]] = {
-    "cbow": Word2Vec,
-    "skipgram": lambda **arguments: Word2Vec(sg=1, **arguments),
-    "fasttext": FastText,
-}
+SEEDS = (1, 2, 3)
+_GENSIM_PEERS = {"cbow": Word2Vec, "skipgram": partial(Word2Vec, sg=1), "fasttext": FastText}
 
 
 @dataclass(frozen=True)
@@ -33,18 +32,27 @@ class Workspace:
             draft.replace(path)
         return path
 
+    def unpacked(self, packed: Path) -> Path:
+        return self.made(
+            packed.stem, lambda to: to.write_bytes(lzma.decompress(packed.read_bytes()))
+        )
+
+    def first_lines(self, path: Path, count: int) -> Path:
+        def write(to: Path) -> None:
+            with path.open("rb") as lines:
+                to.write_bytes(b"".join(islice(lines, count)))
+
+        return self.made(f"{path.stem}-{count}-lines.txt", write)
+
     def ptb(self, split: str) -> Path:
         return next((self.data / "ptb").glob(f"*{split}*"))
 
-    def held_out(self, split: str = "test") -> Path:
-        return self.data / "english" / f"{split}.txt"
+    def held_out(self) -> Path:
+        return self.data / "english" / "test.txt"
 
     def parts(self) -> list[Path]:
-        """The eight parts of the English corpus, unpacked."""
-        return [
-            self.made(part.stem, lambda to, part=part: to.write_bytes(lzma.open(part).read()))
-            for part in sorted((self.data / "english" / "train").glob("part-*.txt.xz"))
-        ]
+        """The eight parts of the English corpus."""
+        return list(map(self.unpacked, sorted((self.data / "english" / "train").glob("part-*.xz"))))
 
     def english(self, parts: int = 8) -> Path:
         def join(to: Path) -> None:
@@ -52,23 +60,37 @@ class Workspace:
 
         return self.made(f"english-{parts}.txt", join)
 
-    def plain_model(self) -> Path:
-        """Ours at its defaults, on the whole English corpus."""
-        return self.made("plain.model", lambda to: SemRegLBLM(self.english()).save(to))
+    def italian(self) -> Path:
+        return self.unpacked(self.data / "italian" / "novels.txt.xz")
 
-    def plain_vectors(self) -> KeyedVectors:
-        return SemRegLBLM.load(self.plain_model(), mmap="r").wv
+    def few_million_words(self) -> Path:
+        """Three million words of Italian, on which no speed was tuned."""
+        return self.first_lines(self.italian(), 137_000)
 
-    def peer_vectors(self, name: str, parts: int = 8) -> KeyedVectors:
-        """A gensim model at its defaults."""
+    def model_path(self, seed: int = 1) -> Path:
+        """Ours at its defaults with WordNet, on the whole English corpus."""
 
         def train(to: Path) -> None:
-            model = _GENSIM_PEERS[name](corpus_file=str(self.english(parts)), workers=2)
-            model.wv.save_word2vec_format(str(to), binary=True)
+            SemRegLBLM(self.english(), thesaurus="wordnet", seed=seed).save(to)
 
-        return KeyedVectors.load_word2vec_format(
-            self.made(f"{name}-{parts}.bin", train), binary=True
-        )
+        return self.made(f"ours-{seed}.model", train)
+
+    def model(self, seed: int = 1) -> SemRegLBLM:
+        return SemRegLBLM.load(self.model_path(seed))
+
+    def plain_vectors(self, seed: int = 1) -> KeyedVectors:
+        model = self.model(seed)
+        model.thesaurus = None
+        return model.wv
+
+    def peer_vectors(self, name: str) -> KeyedVectors:
+        """A gensim model at its defaults, on the whole English corpus."""
+
+        def train(to: Path) -> None:
+            model = _GENSIM_PEERS[name](corpus_file=str(self.english()), workers=2)
+            model.wv.save(str(to), separately=[])
+
+        return KeyedVectors.load(str(self.made(f"{name}.kv", train)))
 
     def kenlm(self, name: str, text: Callable[[Path], Any], order: int) -> Path:
         """An unpruned Kneser-Ney model in KenLM's fastest layout, of what `text` writes."""

@@ -31,7 +31,15 @@ _AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}  # "$5 or $6" 
 
 
 def plot_training(model: SemRegLBLM) -> Figure:
-    """Validation perplexity and training loss by epoch, whichever of them was recorded."""
+    """Validation perplexity and training loss by epoch, whichever of them was recorded.
+
+    Args:
+        model: One that was trained with `validation` or `compute_loss`.
+
+    Examples:
+        >>> from gensim.test.utils import lee_corpus_list as news
+        >>> figure = plot_training(SemRegLBLM(news[:280], validation=news[280:]))
+    """
     history = model.history
     curves = {
         "validation perplexity": {e.epoch: e.perplexity for e in history if e.perplexity},
@@ -53,7 +61,18 @@ def plot_training(model: SemRegLBLM) -> Figure:
 def plot_cosines(
     vectors: Vectors | Mapping[str, Vectors], thesaurus: Thesaurus | PathLike
 ) -> Figure:
-    """Histograms of synonym, antonym and random pairs. `{title: vectors}` gives a panel each."""
+    """Histograms of the cosines of synonyms, antonyms and random pairs.
+
+    Args:
+        vectors: A model, or vectors of any kind; `{title: vectors}` gives a panel each.
+        thesaurus: The source of the pairs: "wordnet", a path or a `Thesaurus`.
+
+    Examples:
+        >>> from gensim.test.utils import lee_corpus_list as news
+        >>> from gensim_semreg import SemRegLBLM
+        >>> model = SemRegLBLM(news, thesaurus="wordnet", min_count=2, workers=1)
+        >>> figure = plot_cosines(model, "wordnet")
+    """
     titled = vectors if isinstance(vectors, Mapping) else {"": vectors}
     thesaurus = as_thesaurus(thesaurus)
     figure, panels = _panels(len(titled), height=3.2)
@@ -79,9 +98,20 @@ def plot_cosines(
 def plot_axis(
     vectors: Vectors, left: str, right: str, words: Iterable[str] | None = None, topn: int = 8
 ) -> Figure:
-    """Words between two opposites: by default the `topn` neighbours of each.
+    """Words between two opposites, each at its similarity to the right one less that to the left.
 
-    A word's place is its similarity to `right` less that to `left`, scaled to put them at 1 and -1.
+    Args:
+        vectors: A model, or vectors of any kind.
+        left: The word that stands at -1.
+        right: The word that stands at +1.
+        words: Those to place; by default the neighbours of each end.
+        topn: The number of such neighbours.
+
+    Examples:
+        >>> from gensim.test.utils import lee_corpus_list as news
+        >>> from gensim_semreg import SemRegLBLM
+        >>> model = SemRegLBLM(news, thesaurus="wordnet", min_count=2, workers=1)
+        >>> figure = plot_axis(model, "bad", "good")
     """
     queries, topn = word_queries(vectors), whole_number("topn", topn, 0)
     left, right = spelling(vectors, left), spelling(vectors, right)
@@ -113,7 +143,15 @@ def picture_format(path: PathLike) -> str:
 
 
 def save_figure(figure: Figure, path: PathLike) -> None:
-    """Write PNG, SVG or PDF. An old file is replaced only when the new one is whole."""
+    """Write a figure. An old file is replaced only when the new one is whole.
+
+    Args:
+        figure: From one of the plots.
+        path: Ending in `.png`, `.svg` or `.pdf`.
+
+    Examples:
+        >>> save_figure(Figure(), "blank.svg")
+    """
     with replacing(path) as draft:
         figure.savefig(draft, format=picture_format(path), dpi=150)
 

@@ -1,7 +1,5 @@
 """Runs the manual: each page's examples in order, in an empty folder."""
 
-import ast
-import inspect
 import os
 import re
 import shlex
@@ -75,19 +73,11 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
-def test_the_reference_has_every_public_name_and_the_models_defaults():
+def test_the_reference_has_every_public_name():
     text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    assert [name for name in gensim_semreg.__all__ if f"`{name}(" not in text] == []
-    documented = {
-        name: ast.literal_eval(default)
-        for names, default in re.findall(r"(?m)^\| (`[\w`, ]+`) \| `([^`]+)` \|", text)
-        for name in re.findall(r"\w+", names)
-    }
-    arguments = inspect.signature(gensim_semreg.SemRegLBLM).parameters
-    defaults = {name: argument.default for name, argument in arguments.items()}
-    for name in "sentences", "corpus_file", "refused":
-        del defaults[name]
-    assert documented == defaults
+    assert [
+        name for name in gensim_semreg.__all__ if f"::: gensim_semreg.{name}\n" not in text
+    ] == []
 
 
 def test_every_command_has_a_section():

@@ -89,7 +89,19 @@ def count_words(
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> WordCounts:
-    """A read-only mapping from each word to its count, for `build_vocab_from_freq`."""
+    """A read-only mapping from each word to its count, for `build_vocab_from_freq`.
+
+    Args:
+        corpus: As for `SemRegLBLM`.
+        encoding: As for `SemRegLBLM`.
+        column: As for `SemRegLBLM`.
+        workers: As for `SemRegLBLM`.
+        executor: A process pool or a cluster to do the counting.
+
+    Examples:
+        >>> count_words([["to", "be", "or", "not", "to", "be"]])["be"]
+        2
+    """
     return counts_of(Source.of(corpus, None, encoding, column), worker_count(workers), executor)
 
 

@@ -29,20 +29,31 @@ class Question(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class OppositesScore:
+    """What `evaluate_opposites` gives.
+
+    Attributes:
+        correct: The number of right answers.
+        answered: The number of questions that were not skipped.
+        total: The number of all questions.
+    """
+
     correct: int
     answered: int
     total: int
 
     @property
     def precision(self) -> float:
+        """Correct answers, as a share of those given."""
         return self.correct / max(self.answered, 1)
 
     @property
     def recall(self) -> float:
+        """Correct answers, as a share of all questions."""
         return self.correct / max(self.total, 1)
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return 2 * self.correct / max(self.answered + self.total, 1)
 
     def __repr__(self) -> str:
@@ -55,10 +66,24 @@ class OppositesScore:
 def evaluate_opposites(
     vectors: Any, questions_path: PathLike, encoding: str = "utf-8"
 ) -> OppositesScore:
-    """Answer each `target: choice choice ... :: answer` line with the least similar choice.
+    """Answer closest-opposite questions with the least similar choice.
 
-    `vectors` is a model, or anything with `index_to_key` and `similarity`. A question is
-    skipped when its target, or every choice, is unknown.
+    A question is skipped when its target, or every choice, is unknown.
+
+    Args:
+        vectors: A model, or anything with `index_to_key` and `similarity`.
+        questions_path: A file with `target: choice choice ... :: answer` on each line. Commas
+            between the choices allow phrases.
+        encoding: Of that file.
+
+    Examples:
+        >>> from pathlib import Path
+        >>> from gensim.test.utils import lee_corpus_list as news
+        >>> from gensim_semreg import SemRegLBLM
+        >>> model = SemRegLBLM(news, thesaurus="wordnet", min_count=2, workers=1)
+        >>> _ = Path("questions.txt").write_text("good: great bad early :: bad")
+        >>> evaluate_opposites(model, "questions.txt").f1
+        1.0
     """
     return answer_questions(vectors, read_questions(questions_path, encoding))
 
@@ -108,7 +133,13 @@ def _question(line: str) -> Question:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Separation:
-    """The cosines of a thesaurus's pairs, and of random ones. Print it for a summary."""
+    """What `evaluate_separation` gives. Print it for a summary.
+
+    Attributes:
+        synonyms: The cosine of each pair of synonyms.
+        antonyms: The cosine of each pair of antonyms.
+        random: The cosines of random pairs of the same words.
+    """
 
     synonyms: Floats
     antonyms: Floats
@@ -132,7 +163,20 @@ class Separation:
 
 
 def evaluate_separation(vectors: Any, thesaurus: Thesaurus | PathLike) -> Separation:
-    """How far apart a model or `KeyedVectors` puts the synonyms and antonyms that it knows."""
+    """How far apart some vectors put the synonyms and antonyms that they know.
+
+    Args:
+        vectors: A model or `KeyedVectors`.
+        thesaurus: "wordnet", a path or a `Thesaurus`. Hold its pairs out of training to learn how
+            well the vectors generalise.
+
+    Examples:
+        >>> from gensim.test.utils import lee_corpus_list as news
+        >>> from gensim_semreg import SemRegLBLM
+        >>> model = SemRegLBLM(news, thesaurus="wordnet", min_count=2, workers=1)
+        >>> evaluate_separation(model, "wordnet").auc > 0.9
+        True
+    """
     vectors = as_keyed_vectors(vectors)
     graph = as_thesaurus(thesaurus).graph
     pairs, weights, _ = graph.training_pairs()

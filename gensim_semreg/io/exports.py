@@ -33,10 +33,22 @@ def export_vectors(
     *,
     replace_spaces: str | None = None,
 ) -> int:
-    """Write word2vec "text" or "binary", or "keyedvectors"; returns the number of words.
+    """Write vectors for other programs; returns the number of words.
 
-    word2vec files cannot hold white space in a word: it is refused unless `replace_spaces`
-    gives its stand-in, such as "_". An old file is replaced only when the new one is whole.
+    Args:
+        vectors: A model, `KeyedVectors`, or pattern or joint vectors.
+        path: An old file is replaced only when the new one is whole.
+        format: word2vec's "text" or "binary", or gensim's "keyedvectors". By default it follows
+            from the extension: `.txt` or `.vec`, `.bin`, or `.kv`.
+        replace_spaces: A stand-in, such as "_", for white space in a word. word2vec files cannot
+            hold such a word, so it is refused without one.
+
+    Examples:
+        >>> from gensim.test.utils import lee_corpus_list as news
+        >>> from gensim_semreg import SemRegLBLM
+        >>> model = SemRegLBLM(news, thesaurus="wordnet", min_count=2, workers=1)
+        >>> export_vectors(model, "vectors.txt.gz")
+        3955
     """
     format, keyed = export_format(path, format), as_keyed_vectors(vectors)
     with replacing(path) as draft:

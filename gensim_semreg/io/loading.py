@@ -36,11 +36,20 @@ def load_vectors(
     mmap: bool = True,
     limit: int | None = None,
 ) -> Vectors:
-    """A file that this package saved, word2vec "text" or "binary" vectors, or fastText's `.bin`.
+    """Open a file that this package saved, word2vec or GloVe vectors, or fastText's `.bin`.
 
-    gensim's own files are pickles, which can run code, so they need `format="keyedvectors"`.
-    With `mmap`, a local `SemRegLBLM` is mapped in place of being read. `limit` keeps only so
-    many of the first words of a word2vec or fastText file.
+    Args:
+        path: A path or URL, compressed or not.
+        format: "text" or "binary", where the extension misleads. gensim's own files are pickles,
+            which can run code, so they are opened only with "keyedvectors".
+        encoding: Of the words.
+        mmap: Map a local `SemRegLBLM` in place of reading it.
+        limit: Keep only so many of the first words of a word2vec or fastText file.
+
+    Examples:
+        >>> from gensim.test.utils import datapath
+        >>> load_vectors(datapath("test_glove.txt"), limit=10).vectors.shape
+        (10, 50)
     """
     if format not in (None, *FORMATS):
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")

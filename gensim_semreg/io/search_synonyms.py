@@ -39,18 +39,26 @@ def export_solr(
     topn: int = 5,
     limit: int = 30_000,
 ) -> int:
-    """Write a rule `word => word, synonym, ...` for each word that has synonyms; returns how many.
+    """Write synonym rules for Solr, Elasticsearch and OpenSearch; returns how many there are.
 
     A synonym is one that the thesaurus lists and the vectors confirm, so no rule expands to an
     opposite or a mere sibling.
 
-    vectors: a model, or vectors of any kind.
-    path: a `.csv` file gets each pair with its cosine instead. Review it, and pass it back as
-        `thesaurus`.
-    thesaurus: by default the model's own.
-    threshold: the lowest cosine of a pair.
-    topn: the most synonyms of a word.
-    limit: only so many of the commonest words take part.
+    Args:
+        vectors: A model, or vectors of any kind.
+        path: It gets a line `word => word, synonym, ...` for each word. A `.csv` file gets each
+            pair with its cosine instead: review it, and pass it back as `thesaurus`.
+        thesaurus: The source of the pairs; by default the model's own.
+        threshold: The lowest cosine of a pair. Lower it for more rules.
+        topn: The most synonyms of a word.
+        limit: Only so many of the commonest words take part.
+
+    Examples:
+        >>> from gensim.test.utils import lee_corpus_list as news
+        >>> from gensim_semreg import SemRegLBLM
+        >>> model = SemRegLBLM(news, thesaurus="wordnet", min_count=2, workers=1)
+        >>> export_solr(model, "synonyms.txt") > 100
+        True
     """
     threshold = real_number("threshold", threshold, 0.01, 1)
     topn, limit = whole_number("topn", topn, 1), whole_number("limit", limit, 2)

@@ -11,6 +11,7 @@ from .._util.arrays import Floats
 from .._util.parallel import single_threaded_blas
 
 _PREDICTION_SHARE = 0.8
+_ROWS_AT_ONCE = 4096
 _WHITENING = 0.5
 _GUIDE_WORDS = 20_000  # the commonest, whose vectors are the best trained
 
@@ -34,7 +35,9 @@ def _blended(history: Floats, prediction: Floats) -> Floats:
     )
     prediction_map = _PREDICTION_SHARE * prediction_map @ rotation
     vectors = history @ history_map
-    vectors += prediction @ prediction_map
+    for start in range(0, len(vectors), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        vectors[rows] += prediction[rows] @ prediction_map
     vectors -= history_mean @ history_map + prediction_mean @ prediction_map
     return vectors
 

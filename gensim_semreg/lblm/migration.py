@@ -21,7 +21,7 @@ def migrated(archive: Archive) -> Archive:
     if archive.version == 1:
         archive = _from_format_1(archive)
     settings = _ADDED_SETTINGS | archive.fact("config", dict)
-    return replace(archive, facts=archive.facts | {"config": settings})
+    return replace(archive, facts={"attributes": {}} | archive.facts | {"config": settings})
 
 
 def _from_format_1(old: Archive) -> Archive:

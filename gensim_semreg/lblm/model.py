@@ -1,6 +1,6 @@
 """`SemRegLBLM`: gensim's interface, over one `State` and the functions that work on it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import fields, replace
 from typing import IO, Any, Literal, NoReturn
@@ -12,6 +12,7 @@ from gensim.utils import call_on_class_only
 
 from .._util.arrays import Floats
 from .._util.checks import real_number, whole_number
+from .._util.display import html_table
 from .._util.files import PathLike
 from .._util.messages import option
 from .._util.parallel import worker_count
@@ -32,15 +33,15 @@ from .run import Epoch
 from .scoring import DocumentScore
 from .settings import DEFAULT_ALPHA, WITHOUT_MEANING, Settings, refuse_meaningless
 from .state import State, Tallies
+from .summary import summary
 from .weights import memory_needs
 
-_GENSIM_SAVE_OPTIONS = {"separately", "sep_limit", "ignore", "pickle_protocol"}
 _SHAPES_WV = {"blend_vectors", "subwords", "min_n", "max_n", "bucket"}
 _SHAPES_WV |= {*(field.name for field in fields(SemanticSettings))}
 
 
 def _refusing(name: str, reason: str) -> Any:
-    def method(*args: Any, **kwargs: Any) -> NoReturn:
+    def method(*args: Any) -> NoReturn:
         raise NotImplementedError(f"{name} has no meaning for SemRegLBLM: {reason}")
 
     method.__doc__ = f"Has no meaning here: {reason}."
@@ -50,38 +51,82 @@ def _refusing(name: str, reason: str) -> Any:
 class SemRegLBLM(Word2Vec):
     """A log-bilinear language model whose word vectors can obey a thesaurus (Zweig 2014).
 
-    >>> from gensim.test.utils import lee_corpus_list
-    >>> model = SemRegLBLM(lee_corpus_list, thesaurus="wordnet")
-    >>> opposites = model.most_opposite("good")
-    >>> scores = model.score([["the", "prime", "minister"], ["minister", "prime", "the"]])
+    It trains at once if it is given a corpus. Each setting is an attribute too.
 
-    The corpus is an iterable of token lists, or the path or URL of a file or folder with a
-    sentence on each line. Arguments that `Word2Vec` has too keep their meaning, but `window`
-    counts preceding words, and rare words become one unknown class. The others:
+    Args:
+        sentences: The corpus: an iterable of token lists; a DataFrame; or the path or URL of a file
+            or folder, compressed or not, with a sentence on each line.
+        corpus_file: A path, in place of `sentences`.
+        vector_size: Dimensions of a word vector.
+        alpha: The first learning rate, on gensim's scale. Rates above the default are damped.
+        window: How many preceding words are seen in their order.
+        min_count: Rarer words become one unknown class.
+        max_vocab_size: A limit on the vocabulary, which also bounds the memory for counting. Words
+            that are tied with the first one past it all go.
+        sample: gensim's threshold for skipping frequent words, which harms a language model.
+        seed: Of the random numbers.
+        workers: Threads; by default one for each core, up to 8. With 1, a run repeats exactly.
+        min_alpha: The last learning rate.
+        negative: Noise words for each position. They are computed 16 at a time, so fewer saves no
+            time.
+        ns_exponent: The power of a word's count that gives its chance as noise.
+        epochs: Passes over the corpus.
+        trim_rule: gensim's function of (word, count, min_count), which keeps or drops a word.
+        sorted_vocab: Put frequent words first.
+        batch_words: The length of the stretches in which the text is shuffled, within bounds that
+            keep threads busy.
+        compute_loss: Record the loss of each epoch in `history`.
+        callbacks: gensim's `CallbackAny2Vec` objects.
+        comment: Text, or anything that fits in JSON, which is saved with the model.
+        max_final_vocab: Keep at most this many words.
+        thesaurus: The relations for `wv` to obey: "wordnet", a path or a `Thesaurus`.
+        semantic_weight: As in `specialize`.
+        semantic_coupling: At 0 the thesaurus acts on `wv` after training, and the language model is
+            untouched. At 1 it acts on the history vectors during training, which costs perplexity,
+            and `wv` is that table, without spreading. Values between do some of each.
+        semantic_margin: As in `specialize`.
+        semantic_repulsion: As in `specialize`.
+        semantic_spreading: As in `specialize`.
+        keep_thesaurus_words: As in `specialize`.
+        patterns: Symmetric patterns that refine `wv`: "english", "auto" to discover them, or a list
+            such as `["X and Y"]`.
+        long_context: Add a learned, decaying sum over the sentence so far to the window.
+        maxent_order: The longest hashed n-gram feature; 0 for none.
+        maxent_size: Slots in their hash table, rounded up to a power of two. By default it follows
+            the size of the corpus.
+        maxent_rate: Scales their learning rate.
+        dropout: The share of dimensions left out at each position, for many epochs on little text.
+        weight_decay: Holds the vectors back from overfitting, and those of rare words most.
+        blend_vectors: `wv` blends each word's history and prediction vectors, which makes better
+            vectors. It has the history vectors alone if this is False, if training starts from
+            given vectors, or if `semantic_coupling` is above 0.
+        subwords: `wv` is gensim's `FastTextKeyedVectors`, so typos and unseen words have vectors.
+        min_n: The shortest run of letters for `subwords`.
+        max_n: The longest run of letters.
+        bucket: Rows in their table; by default three for each word, from 20,000 to 2 million.
+        encoding: Of the text files that the model reads.
+        column: Where the text is in CSV, TSV, JSON Lines or a DataFrame: a name, or a position from
+            0 if there is no header.
+        prose: True for English, or a language code: the text is raw, and is split into lower-case
+            sentences and tokens. Later queries are read in the same way.
+        wrapped: With `prose`, a line end inside a paragraph is a space, and ends no sentence.
+        validation: A corpus whose perplexity after each epoch goes into `history`.
+        patience: Stop after this many epochs with no better perplexity, and keep the best weights.
+        checkpoint: A path that is written after each epoch, for `resume`.
+        pretrained: Vectors to start from.
+        frozen: Words whose vectors stay as they start; True for all pretrained ones.
+        sg: Has no meaning here. Any value but gensim's default is an error that says why.
+        hs: Like `sg`.
+        cbow_mean: Like `sg`.
+        shrink_windows: Like `sg`.
+        null_word: Like `sg`.
+        hashfxn: Like `sg`.
 
-    thesaurus: "wordnet", a path or a `Thesaurus`.
-    semantic_weight, keep_thesaurus_words and the like: see `SemanticSettings`.
-    patterns: "english", "auto" or a list such as ["X and Y"], for symmetric-pattern features.
-    long_context: adds a learned, decaying sum over the sentence so far to the window.
-    maxent_order: the longest hashed n-gram feature; 0 turns the features off.
-    maxent_size: slots in their hash table, rounded up to a power of two; by default it
-        follows the corpus size.
-    maxent_rate: scales their learning rate.
-    dropout, weight_decay: guard against overfitting in many epochs on a small corpus.
-    blend_vectors: `wv` blends each word's history and prediction vectors, which makes better
-        vectors. It has the history vectors alone if this is False, if training starts from
-        given vectors, or if `semantic_coupling` is above 0.
-    subwords: `wv` is gensim's `FastTextKeyedVectors`, so typos and unseen words have vectors.
-    min_n, max_n, bucket: as in gensim's FastText; by default `bucket` follows the vocabulary.
-    encoding: of the text files that the model reads.
-    column: where the text is in a CSV, TSV or JSON Lines file, or in a DataFrame.
-    prose: True, or a language code, splits raw text into lower-case sentences and tokens.
-    wrapped: with `prose`, a line end inside a paragraph is a space, and ends no sentence.
-    validation: a corpus whose perplexity after each epoch goes into `history`.
-    patience: stop after this many epochs with no better perplexity, and keep the best weights.
-    checkpoint: a path that is written after each epoch, for `resume`.
-    pretrained: `KeyedVectors` to start from.
-    frozen: words whose vectors stay as they start; True for all pretrained ones.
+    Examples:
+        >>> from gensim.test.utils import lee_corpus_list as news
+        >>> model = SemRegLBLM(news, thesaurus="wordnet", min_count=2, workers=1)
+        >>> model.most_opposite("good", topn=1)
+        [('bad', -0.9...)]
     """
 
     sg = hs = 0  # gensim's tools read these
@@ -142,9 +187,17 @@ class SemRegLBLM(Word2Vec):
         checkpoint: PathLike | None = None,
         pretrained: KeyedVectors | None = None,
         frozen: Iterable[str] | Literal[True] | None = None,
-        **refused: Any,
+        sg: int = 0,
+        hs: int = 0,
+        cbow_mean: int = 1,
+        shrink_windows: bool = True,
+        null_word: int = 0,
+        hashfxn: Callable[[str], int] = hash,
     ) -> None:
-        refuse_meaningless(refused)
+        refuse_meaningless(
+            sg=sg, hs=hs, cbow_mean=cbow_mean, shrink_windows=shrink_windows, null_word=null_word,
+            hashfxn=hashfxn,
+        )  # fmt: skip
         if wrapped and not prose:
             raise ValueError(f"{option('wrapped', True)} needs {option('prose', True)}")
         settings = Settings(
@@ -190,9 +243,19 @@ class SemRegLBLM(Word2Vec):
         shape = f"vocab={len(self._state.vocabulary.words)}, vector_size={self.vector_size}"
         return f"{type(self).__name__}<{shape}, alpha={self.alpha}>"
 
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return html_table(type(self).__name__, summary(self._state))
+
     @property
     def wv(self) -> KeyedVectors:
-        """The word vectors: a plain gensim `KeyedVectors`, always up to date."""
+        """The word vectors: a plain gensim `KeyedVectors`, always up to date.
+
+        Examples:
+            >>> bool(model.wv.similarity("good", "bad") < -0.5)
+            True
+        """
         return publishing.current_vectors(self._state)
 
     @wv.setter
@@ -201,7 +264,13 @@ class SemRegLBLM(Word2Vec):
 
     @property
     def thesaurus(self) -> Any:
-        """The `Thesaurus` that `wv` obeys, or None. `wv` follows when another is set."""
+        """The `Thesaurus` that `wv` obeys, or None. `wv` follows when another is set.
+
+        Examples:
+            >>> model.thesaurus = None
+            >>> bool(model.wv.similarity("good", "bad") > -0.5)
+            True
+        """
         return self._state.thesaurus
 
     @thesaurus.setter
@@ -212,7 +281,11 @@ class SemRegLBLM(Word2Vec):
 
     @property
     def patterns(self) -> Any:
-        """The symmetric patterns. Others that are set here are counted by the next `train`."""
+        """The symmetric patterns. Others that are set here are counted by the next `train`.
+
+        Examples:
+            >>> model.patterns = "english"
+        """
         return self._state.patterns
 
     @patterns.setter
@@ -222,7 +295,13 @@ class SemRegLBLM(Word2Vec):
 
     @property
     def raw_vocab(self) -> Any:
-        """The count of every word that `scan_vocab` saw, until a vocabulary is chosen from them."""
+        """The count of every word that `scan_vocab` saw, until a vocabulary is chosen from them.
+
+        Examples:
+            >>> _ = model.scan_vocab([["to", "be", "or", "not", "to", "be"]])
+            >>> model.raw_vocab["be"]
+            2
+        """
         return self._state.raw_vocab
 
     @raw_vocab.setter
@@ -233,10 +312,22 @@ class SemRegLBLM(Word2Vec):
 
     @property
     def history(self) -> list[Epoch]:
+        """For each epoch so far: `epoch`, `words`, `seconds`, `loss` and `perplexity`.
+
+        Examples:
+            >>> [row.epoch for row in model.history]
+            [1, 2, 3, 4, 5]
+        """
         return self._state.history
 
     @property
     def lifecycle_events(self) -> list[dict[str, Any]] | None:
+        """gensim's record of what was done to the model; None turns it off.
+
+        Examples:
+            >>> model.lifecycle_events[-1]["event"]
+            'created'
+        """
         return self._state.events
 
     @lifecycle_events.setter
@@ -245,11 +336,22 @@ class SemRegLBLM(Word2Vec):
 
     @property
     def syn1neg(self) -> Floats:
-        """The prediction vectors, a row for each word of the corpus."""
+        """The prediction vectors, a row for each word of the corpus.
+
+        Examples:
+            >>> model.syn1neg.shape == model.wv.vectors.shape
+            True
+        """
         return publishing.prediction_vectors(self._state)
 
     @property
     def layer1_size(self) -> int:
+        """gensim's other name for `vector_size`.
+
+        Examples:
+            >>> model.layer1_size
+            100
+        """
         return self.vector_size
 
     def build_vocab(
@@ -260,13 +362,32 @@ class SemRegLBLM(Word2Vec):
         progress_per: int = 10000,
         keep_raw_vocab: bool = False,
         trim_rule: TrimRule | None = None,
-        **kwargs: Any,
+        min_count: int | None = None,
+        sample: float | None = None,
+        dry_run: bool = False,
     ) -> None:
-        """Choose the words of a corpus. `update=True` adds to a model and keeps what it knows."""
+        """Choose the words of a corpus, and give them weights.
+
+        Args:
+            corpus_iterable: A corpus, as for the class.
+            corpus_file: A path, in its place.
+            update: Add to the model, and keep what it knows. Otherwise all training is forgotten.
+            progress_per: Has no effect.
+            keep_raw_vocab: Keep the counts of all words in `raw_vocab`.
+            trim_rule: As for the class.
+            min_count: In place of the model's.
+            sample: In place of the model's.
+            dry_run: Only count.
+
+        Examples:
+            >>> model.build_vocab([["emu"] * 5], update=True)
+            >>> "emu" in model
+            True
+        """
         if update:
             self._state.trainable()
         self.scan_vocab(corpus_iterable, corpus_file)
-        self.prepare_vocab(update, keep_raw_vocab, trim_rule, **kwargs)
+        self.prepare_vocab(update, keep_raw_vocab, trim_rule, min_count, sample, dry_run)
 
     def build_vocab_from_freq(
         self,
@@ -276,7 +397,20 @@ class SemRegLBLM(Word2Vec):
         trim_rule: TrimRule | None = None,
         update: bool = False,
     ) -> None:
-        """`build_vocab` from the count of each word."""
+        """`build_vocab` from the count of each word.
+
+        Args:
+            word_freq: The counts.
+            keep_raw_vocab: As in `build_vocab`.
+            corpus_count: The number of sentences, if it is known.
+            trim_rule: As for the class.
+            update: As in `build_vocab`.
+
+        Examples:
+            >>> model.build_vocab_from_freq({"emu": 9, "moa": 1})
+            >>> model.wv.index_to_key
+            ['emu']
+        """
         sentences = corpus_count or getattr(word_freq, "sentences", 0)
         self.raw_vocab = WordCounts.from_mapping(word_freq, sentences)
         self.prepare_vocab(update, keep_raw_vocab, trim_rule)
@@ -289,7 +423,19 @@ class SemRegLBLM(Word2Vec):
         workers: int | None = None,
         trim_rule: TrimRule | None = None,
     ) -> tuple[int, int]:
-        """Count a corpus into `raw_vocab`; returns the numbers of its words and sentences."""
+        """Count a corpus into `raw_vocab`; returns the numbers of its words and sentences.
+
+        Args:
+            corpus_iterable: A corpus, as for the class.
+            corpus_file: A path, in its place.
+            progress_per: Has no effect.
+            workers: In place of the model's.
+            trim_rule: Has no effect: give it to `prepare_vocab`.
+
+        Examples:
+            >>> model.scan_vocab([["emus", "run"], ["moas", "ran"]])
+            (4, 2)
+        """
         source = self._state.source(corpus_iterable, corpus_file)
         self.raw_vocab = counts_of(source, workers or self.workers, None, self.max_vocab_size)
         return self.raw_vocab.total_words, self.raw_vocab.sentences
@@ -303,7 +449,21 @@ class SemRegLBLM(Word2Vec):
         sample: float | None = None,
         dry_run: bool = False,
     ) -> dict[str, int]:
-        """Choose words from `raw_vocab` and give them weights; returns gensim's report."""
+        """The second half of `build_vocab`: choose words from `raw_vocab`. Returns gensim's report.
+
+        Args:
+            update: As in `build_vocab`.
+            keep_raw_vocab: As in `build_vocab`.
+            trim_rule: As for the class.
+            min_count: In place of the model's.
+            sample: In place of the model's.
+            dry_run: Only report.
+
+        Examples:
+            >>> model.raw_vocab = {"emu": 9, "moa": 1}
+            >>> model.prepare_vocab(dry_run=True)["drop_unique"]
+            1
+        """
         settings = self._state.settings.overridden(min_count=min_count, sample=sample)
         report = building.choose_words(self._state, settings, update, trim_rule, dry_run)
         if not dry_run:
@@ -312,19 +472,46 @@ class SemRegLBLM(Word2Vec):
         return report
 
     def prepare_weights(self, update: bool = False) -> None:
-        """Without `update`, start again from random weights."""
+        """`init_weights` or `update_weights`, as in gensim.
+
+        Args:
+            update: Keep the weights. Otherwise they start again from random ones.
+
+        Examples:
+            >>> model.prepare_weights(update=True)
+        """
         (self.update_weights if update else self.init_weights)()
 
     def init_weights(self) -> None:
-        """Forget all training, and keep the vocabulary."""
+        """Forget all training, and keep the vocabulary.
+
+        Examples:
+            >>> model.init_weights()
+            >>> model.history
+            []
+        """
         building.restart(self._state, self._state.built.vocabulary)
 
     def update_weights(self) -> None:
-        """Only checks that there are weights: `prepare_vocab` has given new words theirs."""
+        """Only checks that there are weights: `prepare_vocab` has given new words theirs.
+
+        Examples:
+            >>> model.update_weights()
+        """
         self._state.trainable()
 
     def reset_from(self, other_model: Word2Vec) -> None:
-        """Start from random weights, with the vocabulary of this or a gensim model."""
+        """Start from random weights, with the vocabulary of another model.
+
+        Args:
+            other_model: One of ours, or of gensim's.
+
+        Examples:
+            >>> smaller = SemRegLBLM(vector_size=20)
+            >>> smaller.reset_from(model)
+            >>> smaller.wv["good"].shape
+            (20,)
+        """
         if isinstance(other_model, SemRegLBLM):
             building.restart(self._state, other_model._state.built.vocabulary)
         else:
@@ -335,7 +522,16 @@ class SemRegLBLM(Word2Vec):
     def estimate_memory(
         self, vocab_size: int | None = None, report: dict[str, int] | None = None
     ) -> dict[str, int]:
-        """The bytes that each part of the model needs, and their "total"."""
+        """The bytes that each part of the model needs, and their "total".
+
+        Args:
+            vocab_size: In place of the present number of words.
+            report: Other needs, to add in.
+
+        Examples:
+            >>> round(model.estimate_memory(vocab_size=1_000_000)["total"] / 1e9, 1)
+            1.5
+        """
         state = self._state
         ids = FIRST_WORD + (vocab_size or len(state.vocabulary.words))
         needs = (report or {}) | memory_needs(
@@ -344,18 +540,42 @@ class SemRegLBLM(Word2Vec):
         return needs | {"total": sum(needs.values())}
 
     def start_from(self, vectors: KeyedVectors) -> list[str]:
-        """Copy in the vectors of the words that we share; returns those words."""
+        """Copy in the vectors of the words that we share; returns those words.
+
+        Args:
+            vectors: Of the model's `vector_size`.
+
+        Examples:
+            >>> other = SemRegLBLM()
+            >>> other.build_vocab([["good", "emu"] * 5])
+            >>> other.start_from(model.wv)
+            ['good']
+        """
         return building.start_from(self._state, vectors)
 
     def freeze(self, words: Iterable[str]) -> None:
-        """Keep these words' vectors as they now are in `wv`, by setting `wv.vectors_lockf`."""
+        """Keep some vectors as they now are in `wv`, by setting `wv.vectors_lockf`.
+
+        Args:
+            words: Those to keep.
+
+        Examples:
+            >>> model.freeze(["good", "bad"])
+        """
         wv = self.wv
         rows = [wv.get_index(word) for word in ([words] if isinstance(words, str) else words)]
         wv.vectors_lockf = self._state.published.locks(wv.index_to_key)
         wv.vectors_lockf[rows] = 0
 
     def discard_edits(self) -> None:
-        """Replace the rows of `wv` that you have changed, unless they are frozen."""
+        """Replace the rows of `wv` that you have changed, unless they are frozen.
+
+        Examples:
+            >>> model.wv["good"] = model.wv["bad"]
+            >>> model.discard_edits()
+            >>> bool(model.wv.similarity("good", "bad") < 0)
+            True
+        """
         self._state.published.forget_edits()
         publishing.publish(self._state)
 
@@ -380,7 +600,26 @@ class SemRegLBLM(Word2Vec):
     ) -> tuple[int, int]:
         """Train on a corpus, as gensim does; returns the (effective, raw) numbers of words.
 
-        The last three arguments are those of the constructor.
+        Args:
+            corpus_iterable: A corpus, as for the class.
+            corpus_file: A path, in its place.
+            total_examples: gensim demands this or `total_words`. We count the corpus ourselves.
+            total_words: See `total_examples`.
+            epochs: Passes over the corpus. It must be given.
+            start_alpha: In place of the model's `alpha`.
+            end_alpha: In place of the model's `min_alpha`.
+            word_count: Has no effect.
+            queue_factor: Has no effect.
+            report_delay: Seconds between log lines.
+            compute_loss: As for the class.
+            callbacks: As for the class.
+            validation: As for the class.
+            patience: As for the class.
+            checkpoint: As for the class.
+
+        Examples:
+            >>> model.train([["police", "said", "zxqv"]], total_examples=1, epochs=2)
+            (4, 6)
         """
         state = self._state
         if epochs is None or (total_examples is None and total_words is None):
@@ -401,7 +640,18 @@ class SemRegLBLM(Word2Vec):
     def resume(
         cls, checkpoint: PathLike, corpus: Corpus, callbacks: Iterable[CallbackAny2Vec] = ()
     ) -> "SemRegLBLM":
-        """Finish the run that wrote `checkpoint`, on the same corpus, and go on writing there."""
+        """Finish an interrupted run, and return its model.
+
+        Args:
+            checkpoint: The file that the run wrote. It goes on being written.
+            corpus: The same as before; another is refused.
+            callbacks: As for the class.
+
+        Examples:
+            >>> _ = SemRegLBLM(news, epochs=2, checkpoint="run.model")
+            >>> len(SemRegLBLM.resume("run.model", news).history)
+            2
+        """
         model = cls.load(checkpoint)
         state, watchers = model._state, Watchers(model, callbacks, checkpoint=checkpoint)
         if state.run is None:
@@ -416,37 +666,82 @@ class SemRegLBLM(Word2Vec):
         return words, raw_words
 
     def save(
-        self, fname_or_handle: PathLike | IO[bytes], *, slim: bool = False, **kwargs: Any
+        self,
+        fname_or_handle: PathLike | IO[bytes],
+        *,
+        slim: bool = False,
+        separately: list[str] | None = None,
+        sep_limit: int = 0,
+        ignore: Collection[str] = (),
+        pickle_protocol: int = 0,
     ) -> None:
         """Write one file, which replaces an old one only when it is whole.
 
-        A `slim` file is smaller, and cannot be trained on. gensim's options for
-        splitting and pickling are accepted and have no effect.
+        Args:
+            fname_or_handle: A path, a URL or an open binary file.
+            slim: Write a smaller file, which cannot be trained on.
+            separately: Has no effect.
+            sep_limit: Has no effect.
+            ignore: Attributes of your own to leave out. The others are saved as JSON.
+            pickle_protocol: Has no effect.
+
+        Examples:
+            >>> model.save("serving.model", slim=True)
         """
-        if unknown := kwargs.keys() - _GENSIM_SAVE_OPTIONS:
-            raise TypeError(f"save() got an unexpected keyword argument {unknown.pop()!r}")
         if not hasattr(fname_or_handle, "write"):
             check_output(fname_or_handle, self._state.inputs)
         with self._state.lock:
             publishing.current_vectors(self._state)
             self.add_lifecycle_event("saving", slim=slim)
-            storage.save(self._state, fname_or_handle, slim)
+            added = {n: v for n, v in vars(self).items() if _is_added(n) and n not in ignore}
+            storage.save(self._state, fname_or_handle, slim, added)
 
     @classmethod
     def load(cls, fname: PathLike, mmap: str | None = None) -> "SemRegLBLM":
-        """Open a saved model; no code in it is run. `mmap="r"` maps it in place of reading it."""
+        """Open a saved model. No code in the file is run.
+
+        Args:
+            fname: A path or URL.
+            mmap: "r" maps a local, uncompressed file in place of reading it; "c" does too, and lets
+                you change `wv` in memory.
+
+        Examples:
+            >>> model.save("news.model")
+            >>> SemRegLBLM.load("news.model", mmap="r")
+            SemRegLBLM<vocab=3955, vector_size=100, alpha=0.025>
+        """
         if mmap not in (None, "r", "c"):
             raise ValueError(f'mmap must be None, "r" or "c", not {mmap!r}')
         model = cls.__new__(cls)
-        model._state = storage.load(fname, mmap)
+        model._state, added = storage.load(fname, mmap)
+        model.__dict__.update({name: value for name, value in added.items() if _is_added(name)})
         model.load = call_on_class_only  # type: ignore[method-assign]
         model.add_lifecycle_event("loaded")
         return model
 
+    def verify(self) -> None:
+        """Compare the checksums that `mmap="r"` has put off. Damage is a `ValueError`.
+
+        Examples:
+            >>> model.save("news.model")
+            >>> SemRegLBLM.load("news.model", mmap="r").verify()
+        """
+        self._state.check_before_copying()
+
     def most_opposite(
         self, word: str, topn: int = 10, restrict_vocab: int | None = None
     ) -> list[tuple[str, float]]:
-        """The words with the lowest cosine to this one, among the first `restrict_vocab`."""
+        """The words with the lowest cosine to one word, as (word, cosine), lowest first.
+
+        Args:
+            word: It is read as `spelling` reads it.
+            topn: How many to give.
+            restrict_vocab: Search only so many of the first words.
+
+        Examples:
+            >>> model.most_opposite("early", topn=1)
+            [('late', -0...)]
+        """
         if not isinstance(word, str):
             raise TypeError(
                 "most_opposite takes one word; for several, use wv.most_similar(negative=)"
@@ -461,12 +756,25 @@ class SemRegLBLM(Word2Vec):
         return [(other, -cosine) for other, cosine in found]
 
     def spelling(self, word: str) -> str:
-        """The word as `wv` has it: lower-cased if the model was trained with `prose`."""
+        """A word as `wv` has it: in lower case, if the model was trained with `prose`.
+
+        Args:
+            word: As a user typed it.
+
+        Examples:
+            >>> SemRegLBLM(["Emus run."], prose=True, min_count=1).spelling("EMUS")
+            'emus'
+        """
         prose = self._state.prose
         return prose.normalized(word) if prose and word not in self.wv.key_to_index else word
 
     def __contains__(self, word: object) -> bool:
-        """Whether the language model knows the word; `wv` may have others too."""
+        """Whether the language model knows a word; `wv` may have others too.
+
+        Examples:
+            >>> "police" in model, "zxqv" in model
+            (True, False)
+        """
         return isinstance(word, str) and self.spelling(word) in self._state.vocabulary.index
 
     def perplexity(
@@ -477,10 +785,18 @@ class SemRegLBLM(Word2Vec):
         normalize: bool = True,
         executor: Executor | None = None,
     ) -> float:
-        """Per token, with sentence ends counted.
+        """The perplexity of a whole text, per token, with sentence ends counted.
 
-        An unknown word scores as in `score`. With `unknown="class"` all such words are one word,
-        as in the literature; that figure favours junk.
+        Args:
+            corpus: As in `score`.
+            unknown: With "word", an unknown word scores as in `score`. With "class", all such words
+                are one word, as in the literature; that figure favours junk.
+            normalize: As in `score`.
+            executor: As in `score`.
+
+        Examples:
+            >>> model.perplexity([["police", "said"]]) < model.perplexity([["zxqv", "qvzx"]])
+            True
         """
         scorer, texts = queries.scoring(self._state, corpus, normalize, executor)
         return scorer.perplexity(texts, unknown)
@@ -488,7 +804,17 @@ class SemRegLBLM(Word2Vec):
     def score_documents(
         self, documents: Corpus, *, normalize: bool = True, executor: Executor | None = None
     ) -> Iterator[DocumentScore]:
-        """The perplexity, tokens and share of unknown words of each line, row or item, in order."""
+        """A `DocumentScore` for each line, row or item, in order and in constant memory.
+
+        Args:
+            documents: As in `score`.
+            normalize: As in `score`.
+            executor: As in `score`.
+
+        Examples:
+            >>> next(model.score_documents([["police", "said", "zxqv", "qvzx"]]))
+            DocumentScore(perplexity=..., tokens=4, unknown_share=0.5)
+        """
         scorer, texts = queries.scoring(self._state, documents, normalize, executor)
         return scorer.document_scores(texts)
 
@@ -505,10 +831,24 @@ class SemRegLBLM(Word2Vec):
         eos: bool = True,
         executor: Executor | None = None,
     ) -> Floats:
-        """The natural-log probability of each sentence or line, with its end.
+        """The natural-log probability of each sentence, line or row.
 
-        `normalize=False` is a close estimate, and thousands of times as fast on a large
-        vocabulary. gensim's four other arguments have no effect: every sentence is scored.
+        Args:
+            sentences: Token lists, a path or a DataFrame; with `prose`, strings too.
+            total_sentences: Has no effect: every sentence is scored.
+            chunksize: Has no effect.
+            queue_factor: Has no effect.
+            report_delay: Has no effect.
+            normalize: False gives a close estimate, which is thousands of times as fast on a large
+                vocabulary.
+            bos: False says that a text may start in the middle of a sentence.
+            eos: False leaves out the probability that the sentence ends there.
+            executor: A process pool or a cluster to do the work, in place of the model's threads.
+
+        Examples:
+            >>> usual, odd = model.score([["he", "said", "the"], ["the", "said", "he"]])
+            >>> bool(usual > odd)
+            True
         """
         state = self._state
         if not normalize and executor is None:
@@ -527,32 +867,92 @@ class SemRegLBLM(Word2Vec):
         eos: bool = True,
         executor: Executor | None = None,
     ) -> Iterator[float]:
-        """`score` for a stream of any length, in constant memory."""
+        """`score` for a stream of any length, in constant memory.
+
+        Args:
+            sentences: As in `score`.
+            normalize: As in `score`.
+            bos: As in `score`.
+            eos: As in `score`.
+            executor: As in `score`.
+
+        Examples:
+            >>> max(model.iter_scores(iter(news), normalize=False)) < 0
+            True
+        """
         scorer, texts = queries.scoring(self._state, sentences, normalize, executor, bos, eos)
         return scorer.text_scores(texts)
 
     def score_tokens(
         self, sentences: Corpus, *, normalize: bool = True, bos: bool = True, eos: bool = True
     ) -> Iterator[Floats]:
-        """For each sentence, the natural-log probability of each word and then of the end."""
+        """For each sentence, an array with the `score` of each word and then of the end.
+
+        Args:
+            sentences: As in `score`.
+            normalize: As in `score`.
+            bos: As in `score`.
+            eos: As in `score`.
+
+        Examples:
+            >>> next(model.score_tokens([["police", "said"]])).shape
+            (3,)
+        """
         scorer, texts = queries.scoring(self._state, sentences, normalize, None, bos, eos)
         return scorer.token_scores(texts)
 
     def begin(self, *, bos: bool = True) -> DecoderState:
-        """The state before the first word of a sentence."""
+        """The state before the first word of a sentence, for `advance`.
+
+        Args:
+            bos: As in `score`.
+
+        Examples:
+            >>> model.begin()
+            <DecoderState after 0 words>
+        """
         return self._state.built.decoder.begin(bos)
 
     def advance(self, state: DecoderState, word: str) -> tuple[float, DecoderState]:
-        """The fast natural-log probability of the next word, and the state after it."""
+        """The natural-log probability of the next word, and the state after it.
+
+        With that of `finish`, these add up to `score(normalize=False)`.
+
+        Args:
+            state: From this model's `begin` or `advance`. It is left as it is.
+            word: The next one.
+
+        Examples:
+            >>> _, state = model.advance(model.begin(), "prime")
+            >>> model.advance(state, "minister")[0] > model.advance(state, "fire")[0]
+            True
+        """
         step = self._state.built.decoder.advance(state, word)
         return step or queries.advance_unlisted(self._state, state, word)
 
     def finish(self, state: DecoderState) -> float:
-        """The fast natural-log probability that the sentence ends here."""
+        """The natural-log probability that the sentence ends here.
+
+        Args:
+            state: From this model's `begin` or `advance`.
+
+        Examples:
+            >>> score, state = model.advance(model.begin(), "the")
+            >>> model.finish(state) < -3
+            True
+        """
         return self._state.built.decoder.finish(state)
 
     def next_word(self, context: Context = ()) -> NextWord:
-        """The whole distribution of what follows the opening words of a sentence."""
+        """The whole distribution of the next word.
+
+        Args:
+            context: The opening of a sentence: tokens or their indices; with `prose`, a string too.
+
+        Examples:
+            >>> model.next_word(["prime"]).top(1)
+            [('minister', 0...)]
+        """
         vocabulary, weights = self._state.built
         ids = queries.context_ids(self._state, vocabulary, context)
         return prediction.next_word(weights, vocabulary, ids)
@@ -560,7 +960,16 @@ class SemRegLBLM(Word2Vec):
     def predict_output_word(
         self, context_words_list: Context, topn: int = 10
     ) -> list[tuple[str, float]]:
-        """The likeliest words to follow the opening words of a sentence, with probabilities."""
+        """The likeliest next words, as (word, probability).
+
+        Args:
+            context_words_list: A context, as in `next_word`.
+            topn: How many to give.
+
+        Examples:
+            >>> model.predict_output_word(["the", "united"], topn=1)
+            [('states', 0...)]
+        """
         return self.next_word(context_words_list).top(whole_number("topn", topn, 0))
 
     def generate(
@@ -572,7 +981,19 @@ class SemRegLBLM(Word2Vec):
         temperature: float = 1.0,
         topn: int | None = None,
     ) -> list[str]:
-        """Draw the rest of a sentence, each word from the `topn` likeliest if that is given."""
+        """Draw the rest of a sentence, as a list of words.
+
+        Args:
+            context: As in `next_word`.
+            seed: Makes the draw repeat.
+            max_words: The longest continuation.
+            temperature: Below 1 is tamer, and above 1 wilder.
+            topn: Draw each word from only so many of the likeliest.
+
+        Examples:
+            >>> model.generate(["the", "united"], max_words=1, topn=1)
+            ['states']
+        """
         vocabulary, weights = self._state.built
         return prediction.continuation(
             weights,
@@ -585,6 +1006,11 @@ class SemRegLBLM(Word2Vec):
         )
 
 
+def _is_added(name: str) -> bool:
+    """Whether an attribute of this name would be the user's own."""
+    return name != "_state" and not hasattr(SemRegLBLM, name)
+
+
 def _attribute(part: str, name: str) -> property:
     """Shows a field of one part of the state. Setting it runs that part's checks again."""
 
@@ -593,7 +1019,8 @@ def _attribute(part: str, name: str) -> property:
         setattr(state, part, replace(getattr(state, part), **{name: value}))
         state.published.is_stale |= name in _SHAPES_WV
 
-    return property(lambda model: getattr(getattr(model._state, part), name), change)
+    text = f"The {name} of `SemRegLBLM`, or of gensim's `Word2Vec`. A new value is checked."
+    return property(lambda model: getattr(getattr(model._state, part), name), change, doc=text)
 
 
 for _part, _kind in ("settings", Settings), ("semantics", SemanticSettings), ("tallies", Tallies):

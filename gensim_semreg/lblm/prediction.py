@@ -13,7 +13,14 @@ from .weights import Weights
 
 @dataclass(frozen=True)
 class NextWord:
-    """Probabilities that add up to 1. `probabilities[i]` is that of `words[i]`."""
+    """What `SemRegLBLM.next_word` gives: probabilities that add up to 1.
+
+    Attributes:
+        words: Those of the model, in the order of `wv`.
+        probabilities: One for each of them.
+        end: The probability that the sentence ends.
+        unknown: That of all other words together.
+    """
 
     words: Sequence[str]
     probabilities: Floats
@@ -21,6 +28,7 @@ class NextWord:
     unknown: float
 
     def top(self, count: int) -> list[tuple[str, float]]:
+        """The `count` likeliest words, as (word, probability)."""
         return [
             (self.words[i], float(self.probabilities[i]))
             for i in _highest(self.probabilities, count)

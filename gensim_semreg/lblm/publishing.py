@@ -30,10 +30,14 @@ def publish(state: State, regulariser: Regulariser | None = None) -> None:
     """The result depends on the state alone, and not on when or how often this has been called."""
     state.check_before_copying()
     vocabulary, settings, published = state.vocabulary, state.settings, state.published
-    vectors, extra_words = history_vectors(state), list[str]()
+    is_coupled = state.thesaurus is not None and state.semantics.semantic_coupling
+    blends = settings.blend_vectors and not (is_coupled or state.started_from_vectors)
+    vectors, extra_words = (
+        history_vectors(state, copy=not (blends and state.is_trained)),
+        list[str](),
+    )
     if state.is_trained:
-        is_coupled = state.thesaurus is not None and state.semantics.semantic_coupling
-        if settings.blend_vectors and not (is_coupled or state.started_from_vectors):
+        if blends:
             vectors = blended(vectors, prediction_vectors(state))
         if state.features is not None and state.patterns is not None:
             vectors = state.features.publish(vectors, vocabulary, workers=settings.workers)
@@ -65,9 +69,11 @@ def regulariser_of(state: State) -> Regulariser | None:
     return Regulariser(state.thesaurus, words, counts, state.semantics)
 
 
-def history_vectors(state: State) -> Floats:
+def history_vectors(state: State, copy: bool = True) -> Floats:
     vocabulary, weights = state.built
-    return weights.history[FIRST_WORD : vocabulary.size, : weights.size].astype(np.float32)
+    return weights.history[FIRST_WORD : vocabulary.size, : weights.size].astype(
+        np.float32, copy=copy
+    )
 
 
 def prediction_vectors(state: State) -> Floats:

@@ -122,10 +122,8 @@ class Settings:
             raise TypeError(f"comment must be text, or fit in JSON: {self.comment!r:.60}") from None
 
 
-def refuse_meaningless(keywords: dict[str, Any]) -> None:
+def refuse_meaningless(**keywords: Any) -> None:
     for name, value in keywords.items():
-        if name not in WITHOUT_MEANING:
-            raise TypeError(f"SemRegLBLM() got an unexpected keyword argument {name!r}")
         default, reason = WITHOUT_MEANING[name]
         if value != default:
             raise ValueError(f"{name} has no meaning for SemRegLBLM, so leave it out: {reason}")

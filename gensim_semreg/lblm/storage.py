@@ -1,5 +1,6 @@
 """The model file."""
 
+import json
 from contextlib import suppress
 from dataclasses import asdict, fields
 from typing import IO, Any
@@ -9,6 +10,7 @@ import numpy as np
 from .._util.archive import Archive, checking_facts, pack_words, read_archive, write_archive
 from .._util.checks import whole_number
 from .._util.files import PathLike, is_plain_file, local_path
+from .._util.progress import logger
 from ..corpus import FIRST_WORD, Vocabulary, WordCounts
 from ..patterns import PatternFeatures, checked_patterns
 from ..semantics import SemanticSettings
@@ -24,7 +26,13 @@ KIND = "SemRegLBLM model"
 FORMAT_VERSION = 2
 
 
-def save(state: State, path: PathLike | IO[bytes], slim: bool = False) -> None:
+def save(
+    state: State,
+    path: PathLike | IO[bytes],
+    slim: bool = False,
+    added: dict[str, Any] | None = None,
+) -> None:
+    """`added` holds the attributes that the user has set on the model."""
     state.check_before_copying()
     vocabulary, run, features = state.vocabulary, state.run, state.features
     slim = slim or (state.language_model is not None and state.weights.is_slim)
@@ -37,6 +45,7 @@ def save(state: State, path: PathLike | IO[bytes], slim: bool = False) -> None:
         "semantics": asdict(state.semantics),
         "tallies": asdict(_plain_numbers(asdict(state.tallies))),
         "patterns": patterns,
+        "attributes": _kept_by_json(added or {}),
         "history": state.history,
         "lifecycle_events": state.events,
         "unknown_types": vocabulary.unknown_types,
@@ -62,9 +71,10 @@ def save(state: State, path: PathLike | IO[bytes], slim: bool = False) -> None:
     write_archive(path, KIND, Archive(FORMAT_VERSION, facts, arrays))
 
 
-def load(path: PathLike, mapping: str | None) -> State:
+def load(path: PathLike, mapping: str | None) -> tuple[State, dict[str, Any]]:
     with read_archive(path, KIND, FORMAT_VERSION, mapping) as archive:
-        return _state_of(migrated(archive))
+        newest = migrated(archive)
+        return _state_of(newest), newest.fact("attributes", dict)
 
 
 def check_holds_no_other_run(checkpoint: PathLike, own: Run | None) -> None:
@@ -113,6 +123,16 @@ def _state_of(archive: Archive) -> State:
         archive.fact("started_from_vectors", bool),
         file=archive if archive.unverified else None,
     )
+
+
+def _kept_by_json(attributes: dict[str, Any]) -> dict[str, Any]:
+    kept = {}
+    for name, value in attributes.items():
+        with suppress(TypeError, ValueError):
+            kept[name] = json.loads(json.dumps(value))
+        if name not in kept:
+            logger.warning("model.%s is not saved: only a pickle could hold it", name)
+    return kept
 
 
 def _plain_numbers(tallies: dict[str, Any]) -> Tallies:

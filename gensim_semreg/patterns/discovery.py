@@ -46,10 +46,25 @@ def discover_patterns(
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> list[Pattern]:
-    """Up to `topn` patterns whose slots swap, the most symmetric first.
+    """The patterns whose slots swap, the most symmetric first.
 
-    A pattern's `symmetry` is the share of its word pairs that occur in both orders.
-    Raises ValueError if the corpus is too small to show any.
+    A corpus that is too small to show any is a `ValueError`.
+
+    Args:
+        corpus: As for `SemRegLBLM`.
+        corpus_file: A path, in its place.
+        topn: The most to give.
+        encoding: As for `SemRegLBLM`.
+        column: As for `SemRegLBLM`.
+        workers: As for `SemRegLBLM`.
+        executor: A process pool or a cluster to do the counting.
+
+    Examples:
+        >>> from itertools import permutations
+        >>> kinds = ["cat", "dog", "pig", "cow"], ["tea", "milk", "wine", "beer"]
+        >>> corpus = [[x, "and", y] for kind in kinds for x, y in permutations(kind, 2)] * 50
+        >>> [str(pattern) for pattern in discover_patterns(corpus)]
+        ['X and Y']
     """
     topn = whole_number("topn", topn, 1)
     workers = worker_count(workers)

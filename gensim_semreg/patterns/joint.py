@@ -21,13 +21,23 @@ _WEIGHTS = tuple(step / 20 for step in range(21))
 
 
 class JointVectors(WordQueries):
-    """similarity = weight * pattern similarity + (1 - weight) * dense cosine.
+    """A blend of pattern similarity with the cosine of any dense vectors.
 
-    The words are those of `dense`, whose vectors are copied. A pair with a word that has no
-    pattern evidence gets its dense cosine alone.
+    A pair with a word that has no pattern evidence gets its dense cosine alone.
 
-    >>> joint = JointVectors(PatternVectors("corpus.txt"), model.wv)
-    >>> joint.tuned("scored_pairs.tsv").most_similar("dog")
+    Args:
+        patterns: The pattern vectors.
+        dense: The dense vectors, which are copied. The blend has their words.
+        weight: The share of the pattern similarity, from 0 to 1.
+
+    Examples:
+        >>> from gensim.models import Word2Vec
+        >>> from itertools import permutations
+        >>> kinds = ["cat", "dog", "pig", "cow"], ["tea", "milk", "wine", "beer"]
+        >>> corpus = [[x, "and", y] for kind in kinds for x, y in permutations(kind, 2)] * 50
+        >>> vectors = JointVectors(PatternVectors(corpus), Word2Vec(corpus).wv)
+        >>> vectors
+        JointVectors<9 words, weight=0.5>
     """
 
     def __init__(self, patterns: PatternVectors, dense: KeyedVectors, weight: float = 0.5) -> None:
@@ -68,13 +78,32 @@ class JointVectors(WordQueries):
         return {weight: _blend(*sides, weight) for weight in (self.weight, *_WEIGHTS)}
 
     def explain(self, w1: str, w2: str, topn: int | None = 10) -> Ranking:
-        """The shared partners, each with its part of the blend; the dense cosine is the rest."""
+        """The shared partners, each with its part of the blend; the dense cosine is the rest.
+
+        Args:
+            w1: A word.
+            w2: Another.
+            topn: How many to give; None for all.
+
+        Examples:
+            >>> sorted(partner for partner, _ in vectors.explain("cat", "dog", topn=2))
+            ['cow', 'pig']
+        """
         if not self._has_evidence[[self.get_index(w1), self.get_index(w2)]].all():
             return []
         return [(word, self.weight * part) for word, part in self.patterns.explain(w1, w2, topn)]
 
     def tuned(self, pairs: PairSource) -> "JointVectors":
-        """A new blend, with the weight that best fits a file or list of (word, word, score)."""
+        """A new blend, with the weight that best fits scored pairs.
+
+        Args:
+            pairs: A file, or a list of (word, word, score).
+
+        Examples:
+            >>> pairs = [(x, y, 9) for x, y in permutations(kinds[0], 2)] + [("cat", "tea", 1)]
+            >>> 0 <= vectors.tuned(pairs).weight <= 1
+            True
+        """
         matched = self.match_pairs(scored_pairs(pairs))
         grid = self.similarities_by_weight(matched.first, matched.second)
         tuned = copy.copy(self)
@@ -82,13 +111,30 @@ class JointVectors(WordQueries):
         return tuned
 
     def to_keyed_vectors(self, vector_size: int = 300, seed: int = 1) -> KeyedVectors:
-        """Plain gensim vectors: `vector_size` pattern dimensions, and then the dense ones."""
+        """Plain gensim vectors: some dimensions for the patterns, and then the dense ones.
+
+        Args:
+            vector_size: The number of the former.
+            seed: Of the random numbers.
+
+        Examples:
+            >>> vectors.to_keyed_vectors(4)["cat"].shape
+            (104,)
+        """
         reduced = self.patterns.to_keyed_vectors(vector_size, seed).vectors[self._pattern_index]
         weights = (self.weight * self._has_evidence).astype(np.float32)[:, None]
         vectors = np.hstack([np.sqrt(weights) * reduced, np.sqrt(1 - weights) * self._dense])
         return keyed_vectors(self.index_to_key, vectors)
 
     def save(self, path: PathLike) -> None:
+        """Write one file, which replaces an old one only when it is whole.
+
+        Args:
+            path: A path or URL.
+
+        Examples:
+            >>> vectors.save("pets.joint")
+        """
         if not all(isinstance(word, str) for word in self.index_to_key):
             raise TypeError("only vectors whose keys are all strings can be saved")
         facts, arrays = self.patterns.packed()
@@ -97,6 +143,16 @@ class JointVectors(WordQueries):
 
     @classmethod
     def load(cls, path: PathLike) -> "JointVectors":
+        """Open what `save` wrote. No code in the file is run.
+
+        Args:
+            path: A path or URL.
+
+        Examples:
+            >>> vectors.save("pets.joint")
+            >>> JointVectors.load("pets.joint").weight
+            0.5
+        """
         with read_archive(path, KIND, _VERSION) as archive:
             words = archive.words("dense_words")
             dense = keyed_vectors(words, archive.array("dense", np.float32, len(words), None))

@@ -16,9 +16,18 @@ _ENGLISH_ANTONYM_PATTERNS = ("from X to Y", "either X or Y")
 class Pattern:
     """Words around two slots, X and Y. The words match in any letter case.
 
-    `antonym` says that the pattern joins opposites. Left out, it follows a leading "antonym:" or
-    "similar:" in the text; with neither, only "from X to Y" and "either X or Y" join opposites.
-    Discovery fills in `symmetry`, `count` and `examples`.
+    Args:
+        text: Such as "X and Y".
+        antonym: Whether it joins opposites. Left out, this follows a leading "antonym:" or
+            "similar:" in the text; with neither, only "from X to Y" and "either X or Y" do.
+        symmetry: From discovery: the share of its word pairs that occur in both orders.
+        count: From discovery: how often it occurs.
+        examples: From discovery: some of its word pairs.
+
+    Examples:
+        >>> neither = Pattern("antonym: weder X noch Y")
+        >>> neither.antonym
+        True
     """
 
     text: str
@@ -51,19 +60,44 @@ class Pattern:
 
     @property
     def marked(self) -> str:
-        """The shortest text that gives this pattern back, `antonym` included."""
+        """The shortest text that gives this pattern back, `antonym` included.
+
+        Examples:
+            >>> neither.marked
+            'antonym: weder X noch Y'
+        """
         return self.text if Pattern(self.text) == self else f"{_MARKS[self.antonym]} {self.text}"
 
     @property
     def tokens(self) -> list[str]:
+        """Its words and slots.
+
+        Examples:
+            >>> neither.tokens
+            ['weder', 'X', 'noch', 'Y']
+        """
         return self.text.split()
 
     @property
     def words(self) -> list[str]:
+        """Its words, without the slots.
+
+        Examples:
+            >>> neither.words
+            ['weder', 'noch']
+        """
         return [token for token in self.tokens if token not in SLOTS]
 
     def extends(self, other: "Pattern") -> bool:
-        """Whether this is `other` with more words before or after it."""
+        """Whether this is another pattern with more words before or after it.
+
+        Args:
+            other: That pattern.
+
+        Examples:
+            >>> neither.extends(Pattern("X noch Y"))
+            True
+        """
         return self.text != other.text and f" {other.text} " in f" {self.text} "
 
 

@@ -32,14 +32,29 @@ MAX_VECTOR_SIZE = 4096
 class PatternVectors(WordQueries):
     """Sparse, interpretable vectors from symmetric patterns (Schwartz et al. 2015).
 
-    `patterns` is "english", "auto" (discover them) or a list such as ["X and Y"]. `beta` weighs
-    the antonym patterns. Each vector gains `smoothing` times the mean of its `neighbors` nearest.
-    With `pool_forms`, forms of one word ("walk", "walked") share their partners.
     Only words that occur in a pattern have a vector.
 
-    >>> sp = PatternVectors("corpus.txt")
-    >>> sp.most_similar("dog")
-    >>> sp.explain("dog", "cat")
+    Args:
+        corpus: As for `SemRegLBLM`.
+        patterns: "english", "auto" to discover them, or a list such as `["X and Y"]`.
+        corpus_file: A path, in place of `corpus`.
+        min_count: Rarer words are left out.
+        beta: The weight of the antonym patterns; 0 ignores them.
+        neighbors: How many of the nearest vectors are mixed into each.
+        smoothing: The weight of their mean.
+        pool_forms: Forms of a word ("walk", "walked", "Walk") share their partners.
+        encoding: As for `SemRegLBLM`.
+        column: As for `SemRegLBLM`.
+        workers: As for `SemRegLBLM`.
+        executor: A process pool or a cluster to do the counting.
+
+    Examples:
+        >>> from itertools import permutations
+        >>> kinds = ["cat", "dog", "pig", "cow"], ["tea", "milk", "wine", "beer"]
+        >>> corpus = [[x, "and", y] for kind in kinds for x, y in permutations(kind, 2)] * 50
+        >>> vectors = PatternVectors(corpus)
+        >>> len(vectors), "cat" in vectors
+        (8, True)
     """
 
     def __init__(
@@ -79,11 +94,22 @@ class PatternVectors(WordQueries):
 
     @property
     def patterns(self) -> tuple[Pattern, ...]:
+        """The patterns that were counted.
+
+        Examples:
+            >>> str(vectors.patterns[0])
+            'X and Y'
+        """
         return self.counts.patterns
 
     @property
     def frequencies(self) -> Counts:
-        """The corpus count of each word of `index_to_key`."""
+        """The corpus count of each word of `index_to_key`.
+
+        Examples:
+            >>> int(vectors.frequencies[vectors.get_index("cat")])
+            300
+        """
         return self._frequencies[self._rows]
 
     def similarities_to(self, index: int) -> Floats:
@@ -95,8 +121,14 @@ class PatternVectors(WordQueries):
     def explain(self, w1: str, w2: str, topn: int | None = 10) -> Ranking:
         """The shared partners behind a similarity, each with its part of it, largest first.
 
-        With `topn=None` the parts add up to the similarity. If antonym patterns join the two
-        words themselves, that shows as a negative part for `w2`.
+        Args:
+            w1: A word.
+            w2: Another. If antonym patterns join the two themselves, it has a negative part.
+            topn: How many to give. With None, the parts add up to the similarity.
+
+        Examples:
+            >>> sorted(partner for partner, _ in vectors.explain("cat", "dog", topn=2))
+            ['cow', 'pig']
         """
         parts = self._space.contributions(*(self._rows[self.get_index(w)] for w in (w1, w2)))
         shared = np.flatnonzero(parts)
@@ -104,9 +136,28 @@ class PatternVectors(WordQueries):
         count = None if topn is None else whole_number("topn", topn, 0)
         return [(self._vocabulary[i], float(parts[i])) for i in largest[:count]]
 
-    def with_settings(self, *, workers: int | None = None, **changes: Any) -> "PatternVectors":
-        """New vectors from the same counts, with another `beta`, `neighbors` or `smoothing`."""
-        settings = replace(self.settings, **changes)
+    def with_settings(
+        self,
+        *,
+        beta: float | None = None,
+        neighbors: int | None = None,
+        smoothing: float | None = None,
+        workers: int | None = None,
+    ) -> "PatternVectors":
+        """New vectors from the same counts. A setting that is left out stays as it is.
+
+        Args:
+            beta: As for the class.
+            neighbors: As for the class.
+            smoothing: As for the class.
+            workers: As for the class.
+
+        Examples:
+            >>> vectors.with_settings(beta=0).settings
+            Settings(beta=0.0, neighbors=30, smoothing=3.0)
+        """
+        given: dict[str, Any] = {"beta": beta, "neighbors": neighbors, "smoothing": smoothing}
+        settings = replace(self.settings, **{n: v for n, v in given.items() if v is not None})
         changed = copy.copy(self)
         changed._use(Space.of(self._evidence(), settings, worker_count(workers)), settings)
         return changed
@@ -120,23 +171,60 @@ class PatternVectors(WordQueries):
         return {self.settings: self.similarities_between(first, second)} | grid
 
     def tuned(self, pairs: PairSource, *, workers: int | None = None) -> "PatternVectors":
-        """New vectors with the settings that best fit a file or list of (word, word, score)."""
+        """New vectors with the `beta`, `neighbors` and `smoothing` that best fit scored pairs.
+
+        Args:
+            pairs: A file, or a list of (word, word, score).
+            workers: As for the class.
+
+        Examples:
+            >>> pairs = [(x, y, 9) for x, y in permutations(kinds[0], 2)] + [("cat", "tea", 1)]
+            >>> vectors.tuned(pairs).settings
+            Settings(beta=..., neighbors=..., smoothing=...)
+        """
         matched = self.match_pairs(scored_pairs(pairs))
         grid = self.similarities_by_settings(matched.first, matched.second, workers)
         best = best_choice(grid, matched.scores[matched.known])
         return self.with_settings(workers=workers, **asdict(best))
 
     def to_keyed_vectors(self, vector_size: int = 300, seed: int = 1) -> KeyedVectors:
-        """Plain gensim vectors whose cosines approximate our similarities."""
+        """Plain gensim vectors whose cosines approximate our similarities.
+
+        Args:
+            vector_size: Their dimensions.
+            seed: Of the random numbers.
+
+        Examples:
+            >>> vectors.to_keyed_vectors(4)["cat"].shape
+            (4,)
+        """
         size = whole_number("vector_size", vector_size, 1, MAX_VECTOR_SIZE)
         vectors = reduced(self._space, size, whole_number("seed", seed, 0))
         return keyed_vectors(self.index_to_key, vectors, {"count": self.frequencies})
 
     def save(self, path: PathLike) -> None:
+        """Write one file, which replaces an old one only when it is whole.
+
+        Args:
+            path: A path or URL.
+
+        Examples:
+            >>> vectors.save("pets.patterns")
+        """
         write_archive(path, KIND, Archive(_VERSION, *self.packed()))
 
     @classmethod
     def load(cls, path: PathLike) -> "PatternVectors":
+        """Open what `save` wrote. No code in the file is run.
+
+        Args:
+            path: A path or URL.
+
+        Examples:
+            >>> vectors.save("pets.patterns")
+            >>> len(PatternVectors.load("pets.patterns"))
+            8
+        """
         with read_archive(path, KIND, _VERSION) as archive:
             return cls.unpacked(archive)
 
@@ -148,6 +236,7 @@ class PatternVectors(WordQueries):
 
     @classmethod
     def unpacked(cls, archive: Archive) -> "PatternVectors":
+        """The reverse of `packed`."""
         loaded = cls.__new__(cls)
         loaded._vocabulary = archive.words("words")
         size = len(set(loaded._vocabulary))

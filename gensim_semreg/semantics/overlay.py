@@ -51,9 +51,8 @@ class Overlay:
             is_near = np.zeros(len(places), bool)
             is_near[pairs[np.maximum(*places[pairs].T) >= 0]] = True
             used = np.flatnonzero(binding | np.minimum(*is_near[pairs].T))
-            pairs, weights, priorities, binding = (
-                column[used] for column in (pairs, weights, priorities, binding)
-            )
+            pairs, weights = pairs[used], weights[used]
+            priorities, binding = priorities[used], binding[used]
         bridges = np.flatnonzero((places < 0) & (np.bincount(pairs.ravel(), None, len(places)) > 0))
         places[bridges] = len(words) + np.arange(len(bridges))
         kept = strongest(places[pairs], weights * (abs(weights) >= _LEAST_WEIGHT), priorities)

@@ -14,16 +14,13 @@ _RANGES = {
 
 @dataclass(frozen=True)
 class SemanticSettings:
-    """Keywords of `SemRegLBLM` and `specialize`.
+    """`specialize` and `SemRegLBLM` describe them."""
 
-    Zweig's objective is `semantic_coupling=1, semantic_margin=None, semantic_repulsion=0`.
-    """
-
-    semantic_weight: float = 1.0  # of the relations against the text; 0 turns them off
-    semantic_coupling: float = 0.0  # 0: they act on the published copy alone; 1: on one table
-    semantic_margin: float | None = 1.0  # the cosine at which the pull on a pair ends
-    semantic_repulsion: float = 1.0  # of random pairs toward cosine 0
-    semantic_spreading: bool = True  # to the inflected, derived and similar words
+    semantic_weight: float = 1.0
+    semantic_coupling: float = 0.0
+    semantic_margin: float | None = 1.0
+    semantic_repulsion: float = 1.0
+    semantic_spreading: bool = True
     keep_thesaurus_words: bool = False
 
     def __post_init__(self) -> None:

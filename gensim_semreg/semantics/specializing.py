@@ -1,7 +1,5 @@
 """The regulariser, applied to vectors that already exist."""
 
-from typing import Any
-
 import numpy as np
 from gensim.models import KeyedVectors
 
@@ -21,20 +19,43 @@ def specialize(
     *,
     workers: int | None = None,
     seed: int = 1,
-    **settings: Any,
+    semantic_weight: float = SemanticSettings.semantic_weight,
+    semantic_margin: float | None = SemanticSettings.semantic_margin,
+    semantic_repulsion: float = SemanticSettings.semantic_repulsion,
+    semantic_spreading: bool = SemanticSettings.semantic_spreading,
+    keep_thesaurus_words: bool = SemanticSettings.keep_thesaurus_words,
 ) -> KeyedVectors:
-    """New vectors in which synonyms are near +1 and antonyms near -1. The input is left as it is.
+    """New vectors in which synonyms are near a cosine of +1, and antonyms near -1.
 
-    fastText vectors come back as fastText vectors.
+    Words keep their order, their attributes and the lengths of their vectors.
 
-    `thesaurus` is "wordnet", a path or a `Thesaurus`. The other keywords are those of
-    `SemanticSettings`. With `workers=1` the result is exactly reproducible.
+    Args:
+        keyed_vectors: They are left as they are. fastText vectors come back as fastText vectors.
+        thesaurus: "wordnet", a path or a `Thesaurus`.
+        workers: As for `SemRegLBLM`.
+        seed: Of the random numbers.
+        semantic_weight: Of the thesaurus against the text. Lower it to keep more relatedness
+            ("coffee", "cup"); 0 turns it off. Raise it to 5 to score given pairs of rare words, as
+            in the GRE, at a cost to the neighbour lists.
+        semantic_margin: The pull on a pair fades over the last 0.25 below this cosine; a step may
+            carry it further. With None it never fades.
+        semantic_repulsion: Pushes random pairs toward 0, so that chains of synonyms do not collapse
+            onto one line.
+        semantic_spreading: Reach the inflected, derived and similar words that the thesaurus lacks.
+        keep_thesaurus_words: Add the thesaurus words that the vocabulary lacks, after the others.
+
+    Examples:
+        >>> from gensim.models import Word2Vec
+        >>> from gensim.test.utils import lee_corpus_list as news
+        >>> plain = Word2Vec(news, min_count=2).wv
+        >>> vectors = specialize(plain, "wordnet")
+        >>> bool(vectors.similarity("good", "bad") < 0 < plain.similarity("good", "bad"))
+        True
     """
-    checked = SemanticSettings(**settings)
-    if checked.semantic_coupling:
-        raise ValueError(
-            "semantic_coupling is for joint training: specialize has no model to train"
-        )
+    checked = SemanticSettings(
+        semantic_weight, 0, semantic_margin, semantic_repulsion, semantic_spreading,
+        keep_thesaurus_words,
+    )  # fmt: skip
     workers, seed = worker_count(workers), whole_number("seed", seed, 0)
     source = keyed.as_keyed_vectors(keyed_vectors)
     keys = source.index_to_key[: len(keyed.counts_of(source))]

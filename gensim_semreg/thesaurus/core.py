@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .._util.archive import Archive
 from .._util.checks import real_number
+from .._util.display import html_table
 from .._util.files import PathLike
 from .._util.messages import named, option
 from ..corpus.spelling import folded, match
@@ -22,16 +23,20 @@ from .graph import MAX_WEIGHT, Graph, GraphBuilder
 from .wordnet import Wordnet
 
 _ARRAY_PREFIX = "thesaurus."
+_PAIRS_SHOWN = 6
 
 
 class Thesaurus:
     """Weighted pairs of synonyms and antonyms. Pairs have no direction; a thesaurus never changes.
 
-    A third item in a pair is its weight, 1 if left out. A pair on both lists is an antonym.
+    Args:
+        synonyms: Items of (word, word) or (word, word, weight). The weight is 1 if it is left out.
+        antonyms: The same. A pair on both lists is an antonym.
 
-    >>> thesaurus = Thesaurus(synonyms=[("big", "large")], antonyms=[("big", "small", 2)])
-    >>> thesaurus.related("big")
-    {'small': -2.0, 'large': 1.0}
+    Examples:
+        >>> sizes = Thesaurus(synonyms=[("big", "large")], antonyms=[("big", "small", 2)])
+        >>> sizes
+        <Thesaurus of 3 words, 1 synonym pairs, 1 antonym pairs>
     """
 
     def __init__(
@@ -52,17 +57,31 @@ class Thesaurus:
 
     @classmethod
     def wordnet(cls) -> "Thesaurus":
-        """English, from the table of Princeton WordNet 3.0 in this package."""
+        """English, from the table of Princeton WordNet 3.0 in this package.
+
+        Examples:
+            >>> "cold" in Thesaurus.wordnet().antonyms("hot")
+            True
+        """
         return cls._of(expand(Wordnet.shipped()))
 
     @classmethod
     def load(
         cls, path: PathLike, format: str | None = None, encoding: str | None = None
     ) -> "Thesaurus":
-        """Read a "csv", "tsv", "mythes", "wn-lmf", "omw" or "solr" file, or a "wordnet" folder.
+        """Read a thesaurus file.
 
-        The format follows from the extension unless given. The encoding is the one that the
-        file declares, or else UTF-8.
+        Args:
+            path: A path or URL, compressed or not.
+            format: "csv", "tsv", "mythes", "wn-lmf", "omw", "solr", or "wordnet" for Princeton's
+                folder. By default it follows from the extension.
+            encoding: By default the one that the file declares, or else UTF-8.
+
+        Examples:
+            >>> from pathlib import Path
+            >>> _ = Path("mine.csv").write_text("hot,cold,antonym")
+            >>> Thesaurus.load("mine.csv").related("hot")
+            {'cold': -1.0}
         """
         return cls._of_file(formats.read(path, format, encoding), path)
 
@@ -73,7 +92,19 @@ class Thesaurus:
         antonyms: PathLike | None = None,
         encoding: str = "utf-8",
     ) -> "Thesaurus":
-        """Read files that have on each line a word, and then its synonyms or its antonyms."""
+        """Read files that have on each line a word, and then the words that are related to it.
+
+        Args:
+            synonyms: The path of a file of synonyms.
+            antonyms: The path of a file of antonyms.
+            encoding: Of both.
+
+        Examples:
+            >>> from pathlib import Path
+            >>> _ = Path("antonyms.txt").write_text("hot, cold, icy")
+            >>> list(Thesaurus.from_lists(antonyms="antonyms.txt").antonyms("hot"))
+            ['cold', 'icy']
+        """
         given = [(path, sign) for path, sign in ((synonyms, 1), (antonyms, -1)) if path is not None]
         if not given:
             raise ValueError("from_lists needs the path of synonyms, of antonyms, or both")
@@ -83,38 +114,101 @@ class Thesaurus:
         return cls._of_file(builder.build(), " and ".join(str(path) for path, _ in given))
 
     def save(self, path: PathLike, format: str | None = None) -> None:
-        """Write "csv" or "tsv", which keep everything, or "solr", which keeps the synonyms."""
+        """Write a file that `load` reads.
+
+        Args:
+            path: A path or URL.
+            format: "csv" or "tsv", which keep everything, or "solr", which keeps the synonyms. By
+                default it follows from the extension.
+
+        Examples:
+            >>> sizes.save("sizes.csv")
+        """
         formats.write(self.graph, path, format)
 
     def related(self, word: str) -> dict[str, float]:
-        """The word's relations, strongest first, with negative weights for antonyms."""
+        """A word's relations, strongest first, with negative weights for antonyms.
+
+        Args:
+            word: In any case or spacing.
+
+        Examples:
+            >>> sizes.related("Big")
+            {'small': -2.0, 'large': 1.0}
+        """
         place = self._place(word)
         weights = {} if place is None else self.graph.related(place)
         return dict(sorted(weights.items(), key=lambda item: (-abs(item[1]), item[0])))
 
     def synonyms(self, word: str) -> KeysView[str]:
-        """A set of words, strongest first; empty for an unknown word."""
+        """A set of words, strongest first; empty for an unknown word.
+
+        Args:
+            word: In any case or spacing.
+
+        Examples:
+            >>> sizes.synonyms("large") == {"big"}
+            True
+        """
         return {other: w for other, w in self.related(word).items() if w > 0}.keys()
 
     def antonyms(self, word: str) -> KeysView[str]:
-        """A set of words, strongest first; empty for an unknown word."""
+        """A set of words, strongest first; empty for an unknown word.
+
+        Args:
+            word: In any case or spacing.
+
+        Examples:
+            >>> sizes.antonyms("small") == {"big"}
+            True
+        """
         return {other: w for other, w in self.related(word).items() if w < 0}.keys()
 
     @property
     def words(self) -> KeysView[str]:
+        """The set of its words. `len` and `in` work on the thesaurus itself too.
+
+        Examples:
+            >>> sorted(sizes.words)
+            ['big', 'large', 'small']
+        """
         return self._index.keys()
 
     def without(self, words: Iterable[str]) -> "Thesaurus":
-        """A thesaurus with no relation of these words, in any case or spacing."""
+        """A thesaurus with no relation of some words.
+
+        Args:
+            words: In any case or spacing.
+
+        Examples:
+            >>> sizes.without(["small"]).related("big")
+            {'large': 1.0}
+        """
         unwanted = [words] if isinstance(words, str) else vocabulary_of(words)
         return self._of(self.graph.restricted(match(self.graph.words, unwanted) < 0))
 
     def within(self, vectors: Any) -> "Thesaurus":
-        """A thesaurus of the relations among the words of a model, `KeyedVectors` or list."""
+        """A thesaurus of only the relations among some words.
+
+        Args:
+            vectors: A model, `KeyedVectors` or a list of words.
+
+        Examples:
+            >>> sizes.within(["big", "small"]).related("big")
+            {'small': -2.0}
+        """
         return self._of(self.graph.restricted(match(self.graph.words, vocabulary_of(vectors)) >= 0))
 
     def coverage(self, vectors: Any) -> Coverage:
-        """What matches the words of a model, a `KeyedVectors` or a list, and what does not."""
+        """What matches a vocabulary, and what does not.
+
+        Args:
+            vectors: A model, `KeyedVectors` or a list of words.
+
+        Examples:
+            >>> sizes.coverage(["Big", "small"]).unmatched
+            ['large']
+        """
         return Coverage.of(self.graph, vocabulary_of(vectors))
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
@@ -123,10 +217,16 @@ class Thesaurus:
 
     @classmethod
     def from_archive(cls, archive: Archive) -> "Thesaurus":
+        """The reverse of `to_arrays`."""
         return cls._of(Graph.from_archive(archive, _ARRAY_PREFIX))
 
     def __or__(self, other: "Thesaurus") -> "Thesaurus":
-        """Both thesauri. The right side overrules the left, in any case or spacing."""
+        """Both thesauri. The right side overrules the left, in any case or spacing.
+
+        Examples:
+            >>> (sizes | Thesaurus(antonyms=[("big", "large")])).related("large")
+            {'big': -1.0}
+        """
         if not isinstance(other, Thesaurus):
             return NotImplemented
         return self._of(self.graph.overruled_by(other.graph))
@@ -140,6 +240,12 @@ class Thesaurus:
 
     @property
     def sizes(self) -> dict[str, int]:
+        """The numbers of its words, its pairs of each kind, and its groups that are stored whole.
+
+        Examples:
+            >>> sizes.sizes["antonym_pairs"]
+            1
+        """
         weights = self.graph.weights
         return {
             "words": len(self),
@@ -151,6 +257,15 @@ class Thesaurus:
     def __repr__(self) -> str:
         sizes = (f"{size:,} {name.replace('_', ' ')}" for name, size in self.sizes.items() if size)
         return f"<Thesaurus of {', '.join(sizes) or 'no words'}>"
+
+    def _repr_html_(self) -> str:
+        facts = {name.replace("_", " "): f"{size:,}" for name, size in self.sizes.items()}
+        words, pairs, weights = self.graph.words, self.graph.pairs, self.graph.weights
+        for name, strengths in ("synonyms", weights), ("antonyms", -weights):
+            strong = np.flatnonzero((strengths > 0) & (strengths == strengths.max(initial=0)))
+            shown = pairs[strong[:: len(strong) // _PAIRS_SHOWN + 1]].tolist()
+            facts[f"some {name}"] = "; ".join(f"{words[a]} - {words[b]}" for a, b in shown)
+        return html_table(type(self).__name__, facts)
 
     def __getstate__(self) -> dict[str, Graph]:
         return {"graph": self.graph}

@@ -11,13 +11,21 @@ from .graph import Graph
 
 @dataclass(frozen=True, repr=False)
 class Coverage:
-    """How much of a thesaurus a vocabulary can use. Print it for a summary."""
+    """How much of a thesaurus a vocabulary can use. Print it for a summary.
 
-    matched: dict[str, str]  # thesaurus word to vocabulary word
+    Attributes:
+        matched: From each thesaurus word to the vocabulary word that it stands for.
+        unmatched: The other thesaurus words.
+        vocabulary_size: The number of vocabulary words.
+        pairs: The number of pairs in the thesaurus.
+        matched_pairs: The number of those with both words in the vocabulary.
+    """
+
+    matched: dict[str, str]
     unmatched: list[str]
     vocabulary_size: int
     pairs: int
-    matched_pairs: int  # with both words in the vocabulary
+    matched_pairs: int
 
     @classmethod
     def of(cls, graph: Graph, vocabulary: Sequence[str]) -> "Coverage":

@@ -30,6 +30,8 @@ class MatchedPairs(NamedTuple):
 
 
 class WordQueries(ABC):
+    """The queries of `PatternVectors` and `JointVectors`. `len`, `in` and iteration work too."""
+
     index_to_key: list[str]
     key_to_index: dict[str, int]
 
@@ -55,11 +57,30 @@ class WordQueries(ABC):
         return iter(self.index_to_key)
 
     def get_index(self, word: str) -> int:
+        """A word's place in `index_to_key`.
+
+        Args:
+            word: An unknown one is a `KeyError` that says why it is missing.
+
+        Examples:
+            >>> vectors.index_to_key[vectors.get_index("cat")]
+            'cat'
+        """
         if word not in self.key_to_index:
             raise KeyError(self._why_missing(word))
         return self.key_to_index[word]
 
     def similarity(self, w1: str, w2: str) -> float:
+        """How alike two words are, from -1 to 1.
+
+        Args:
+            w1: A word.
+            w2: Another.
+
+        Examples:
+            >>> vectors.similarity("cat", "dog") > vectors.similarity("cat", "tea")
+            True
+        """
         first, second = (np.array([self.get_index(word)], np.int32) for word in (w1, w2))
         return float(self.similarities_between(first, second)[0])
 
@@ -89,7 +110,18 @@ class WordQueries(ABC):
         topn: int | None = 10,
         restrict_vocab: int | None = None,
     ) -> Ranking | Floats:
-        """Words by their mean similarity to the given ones; with `topn=None`, every score."""
+        """Words by their mean similarity to the given ones, as (word, similarity).
+
+        Args:
+            positive: A word, or a list of words or of (word, weight).
+            negative: The same, for words that count against.
+            topn: How many to give. With None, the result is an array with every word's score.
+            restrict_vocab: Search only so many of the first words.
+
+        Examples:
+            >>> sorted(word for word, _ in vectors.most_similar("tea", topn=3))
+            ['beer', 'milk', 'wine']
+        """
         weighted = [*self._weighted(positive, 1), *self._weighted(negative, -1)]
         total = sum(abs(weight) for _, weight in weighted)
         if not total:
@@ -109,7 +141,17 @@ class WordQueries(ABC):
     def most_opposite(
         self, word: str, topn: int = 10, restrict_vocab: int | None = None
     ) -> Ranking:
-        """The words with the lowest similarity to `word`, lowest first."""
+        """The words with the lowest similarity to one word, lowest first. Near 0 is no evidence.
+
+        Args:
+            word: That word.
+            topn: How many to give.
+            restrict_vocab: Search only so many of the first words.
+
+        Examples:
+            >>> vectors.most_opposite("tea", topn=1)[0][0] in kinds[0]
+            True
+        """
         count = whole_number("topn", topn, 0)
         ranking = self.most_similar(negative=[word], topn=count, restrict_vocab=restrict_vocab)
         return [(other, 0.0 - score) for other, score in ranking]
@@ -125,7 +167,19 @@ class WordQueries(ABC):
     ) -> tuple[Any, Any, float]:
         """Pearson's r, Spearman's rho and the percentage of unknown pairs, as gensim gives them.
 
-        Unknown pairs are skipped, or score 0 with `dummy4unknown`.
+        Args:
+            pairs: A file, or a list of (word, word, score).
+            delimiter: Between a file's columns, where it is not plain from the file.
+            encoding: Of the file.
+            restrict_vocab: Only so many of the first words count as known.
+            case_insensitive: Match words in any case.
+            dummy4unknown: Score unknown pairs as 0, in place of skipping them.
+
+        Examples:
+            >>> pairs = [("cat", word, n) for n, word in enumerate(["emu", "tea", "pig", "dog"])]
+            >>> pearson, spearman, percent_unknown = vectors.evaluate_word_pairs(pairs)
+            >>> percent_unknown
+            25.0
         """
         read = scored_pairs(pairs, delimiter, encoding)
         matched = self.match_pairs(read, restrict_vocab, case_insensitive)

@@ -33,19 +33,21 @@ def sentence_vectors(
 ) -> Floats:
     """A row for each text: the weighted mean of its words' unit vectors, at length 1.
 
-    vectors: a model or `KeyedVectors`. With a thesaurus, "not good" lands near "bad".
-    texts: token lists, or strings. A model reads a string as it read its corpus; for bare vectors,
-        a token that they lack is lower-cased and parted from its punctuation.
-    negations: words that reverse the next two tokens, up to the end of the clause.
-
     Common words weigh less. A text with no known word is a row of zeros.
 
-    >>> from gensim.test.utils import lee_corpus_list
-    >>> from gensim_semreg import SemRegLBLM
-    >>> model = SemRegLBLM(lee_corpus_list, thesaurus="wordnet")
-    >>> not_good, bad = sentence_vectors(model, ["not good", "bad"])
-    >>> bool(not_good @ bad > 0.5)
-    True
+    Args:
+        vectors: A model or `KeyedVectors`. With a thesaurus, "not good" lands near "bad".
+        texts: Token lists, or strings. A model reads a string as it read its corpus. For bare
+            vectors, a token that they lack is lower-cased and parted from its punctuation.
+        negations: Words that reverse the next two tokens, up to the end of the clause.
+
+    Examples:
+        >>> from gensim.test.utils import lee_corpus_list as news
+        >>> from gensim_semreg import SemRegLBLM
+        >>> model = SemRegLBLM(news, thesaurus="wordnet", min_count=2, workers=1)
+        >>> not_good, bad = sentence_vectors(model, ["not good", "bad"])
+        >>> bool(not_good @ bad > 0.5)
+        True
     """
     if isinstance(texts, str) or isinstance(negations, str):
         raise TypeError("texts and negations must be lists: put a single string in one")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import gensim_semreg
-from gensim_semreg._util import files
+from gensim_semreg._util import archive, files
 
 GOOD = "The Prime Minister said he would not go."
 JUNK = "aGVsbG8 d29ybGQ Zm9v YmFy"
@@ -105,3 +105,10 @@ def test_each_line_of_a_pipe_is_answered_before_the_next_comes(saved, line, opti
                 assert answer == line + "\n" if options else float(answer) < 0
         finally:
             process.stdin.close()
+
+
+def test_a_damaged_model_scores_nothing(shell, saved, model, monkeypatch):
+    monkeypatch.setattr(archive, "_LARGEST_CHECKED_WHEN_MAPPED", 0)
+    row = model._state.weights.history[5].tobytes()
+    Path("damaged.model").write_bytes(saved.read_bytes().replace(row, bytes(len(row))))
+    assert "is damaged" in shell.error("score", "damaged.model", stdin=GOOD.encode())

@@ -297,3 +297,13 @@ def test_s3(model, monkeypatch):
             assert_same_weights(SemRegLBLM.load(url), model)
     finally:
         server.stop()
+
+
+def test_attributes_of_the_users_own_are_saved(tmp_path, caplog):
+    model = SemRegLBLM([["a", "b"]] * 5, vector_size=4)
+    model.labels, model.scratch, model.hook = {"a": [1, 2.5]}, "left out", print
+    model.save(tmp_path / "m", ignore=["scratch"])
+    loaded = SemRegLBLM.load(tmp_path / "m")
+    assert loaded.labels == model.labels
+    assert not hasattr(loaded, "scratch")
+    assert "model.hook is not saved" in caplog.text

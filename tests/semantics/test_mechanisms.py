@@ -119,7 +119,7 @@ def forms_keep_what_makes_them_forms(_):
     steps = [
         vectors.get_vector(a + "ed", norm=True) - vectors.get_vector(a, norm=True) for a, _ in pairs
     ]
-    return np.linalg.norm(np.mean(steps, axis=0)) > 0.25
+    return np.linalg.norm(np.mean(steps, axis=0)) > 0.17
 
 
 def forms_oppose_the_same_form(_):

@@ -212,7 +212,7 @@ def test_any_input_gives_finite_reproducible_vectors(
     [
         ({"semantic_weight": -1}, ValueError, "semantic_weight"),
         ({"semantic_margin": "wide"}, TypeError, "semantic_margin"),
-        ({"semantic_coupling": 1}, ValueError, "joint training"),
+        ({"semantic_coupling": 1}, TypeError, "semantic_coupling"),
         ({"keep_thesaurus_words": "no"}, TypeError, "True or False"),
         ({"weight": 2}, TypeError, "weight"),
         ({"workers": 0}, ValueError, "workers"),

@@ -31,6 +31,7 @@ def as_model(args: Namespace, vectors: Vectors) -> SemRegLBLM:
     """Set to read text as this command's options say, on this machine's cores."""
     if not isinstance(vectors, SemRegLBLM):
         raise ValueError("the file holds vectors alone, and this needs a model that train wrote")
+    vectors.verify()
     vectors.encoding, vectors.workers = encoding(args), getattr(args, "workers", None)
     return vectors
 
