@@ -144,7 +144,7 @@ def test_files_that_are_not_models(tmp_path, saved):
         with pytest.raises(ValueError, match="not a SemRegLBLM model"):
             SemRegLBLM.load(tmp_path / "file")
     assert not (tmp_path / "ran").exists()
-    write_archive(tmp_path / "file", KIND, Archive(FORMAT_VERSION + 1, {}, {}))
+    write_archive(tmp_path / "file", KIND, Archive(FORMAT_VERSION + 1, {}, {"a": np.zeros(1)}))
     with pytest.raises(ValueError, match="upgrade"):
         SemRegLBLM.load(tmp_path / "file")
 
