@@ -263,7 +263,7 @@ cdef inline void run_scores(
     cdef Py_ssize_t p, n
     for p in range(TILE):
         scores[p] = load(row_of(&net.bias, first_word))
-    multiply_tile(scores, h, net.width, 1, columns, LINE, net.size)
+    multiply_tile(scores, h, net.width, columns, net.size)
     for n in range(net.contexts):
         for p in range(TILE):
             scores[p] = add(scores[p], read_run(net, features[p * net.contexts + n]))

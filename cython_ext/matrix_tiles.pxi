@@ -20,18 +20,15 @@ cdef inline float* take(Arena* arena, size_t floats) noexcept nogil:
 
 
 cdef inline void multiply_tile(
-    line* sums,
-    const float* a, Py_ssize_t a_row, Py_ssize_t a_column,
-    const float* b, Py_ssize_t b_row,
-    Py_ssize_t depth,
+    line* sums, const float* rows, Py_ssize_t width, const float* columns, Py_ssize_t depth
 ) noexcept nogil:
-    """sums[i] += sum over k of a[i, k] * b[k], for TILE rows of `a` and one line of `b`."""
+    """sums[i] += sum over k of rows[i, k] * columns[k], for TILE rows and a line of columns."""
     cdef Py_ssize_t i, k
-    cdef line b_line
+    cdef line column
     for k in range(depth):
-        b_line = load(b + k * b_row)
+        column = load(columns + k * LINE)
         for i in range(TILE):
-            sums[i] = muladd(splat(a[i * a_row + k * a_column]), b_line, sums[i])
+            sums[i] = muladd(splat(rows[i * width + k]), column, sums[i])
 
 
 cdef inline void transpose_run(const float* rows, Py_ssize_t width, float* columns) noexcept nogil:

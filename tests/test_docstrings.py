@@ -22,11 +22,11 @@ TOP += [count_words, plots.plot_training, plots.plot_cosines, plots.plot_axis, p
 
 def members(owner):
     for name in dir(owner) if inspect.isclass(owner) else ():
-        member = getattr(owner, name)
-        function = getattr(member, "fget", member)
+        if name[0] == "_" or INTERNAL.fullmatch(name):
+            continue
+        function = getattr(getattr(owner, name), "fget", getattr(owner, name))
         is_ours = str(getattr(function, "__module__", "")).startswith("gensim_semreg")
-        is_written_out = is_ours and function.__name__ == name  # not a setting, nor a refusal
-        if is_written_out and not INTERNAL.fullmatch(name) and name[0] != "_":
+        if is_ours and function.__name__ == name:  # not a setting, nor a refusal
             yield function
 
 

@@ -798,8 +798,7 @@ class SemRegLBLM(Word2Vec):
             >>> model.perplexity([["police", "said"]]) < model.perplexity([["zxqv", "qvzx"]])
             True
         """
-        scorer, texts = queries.scoring(self._state, corpus, normalize, executor)
-        return scorer.perplexity(texts, unknown)
+        return queries.perplexity(self._state, corpus, unknown, normalize, executor)
 
     def score_documents(
         self, documents: Corpus, *, normalize: bool = True, executor: Executor | None = None

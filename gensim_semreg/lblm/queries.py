@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -27,19 +28,25 @@ def scoring(
     bos: bool = True,
     eos: bool = True,
 ) -> tuple[Scorer, Texts]:
+    scorer = replace(
+        _scorer(state, normalize, executor), bos=truth("bos", bos), eos=truth("eos", eos)
+    )
+    return scorer, _texts(state, scorer.vocabulary, corpus)
+
+
+def perplexity(
+    state: State, corpus: Corpus, unknown: str, normalize: bool, executor: Executor | None
+) -> float:
+    """The text is split as in training, where a sentence may be wrapped over several lines."""
+    scorer = _scorer(state, normalize, executor)
+    return scorer.perplexity(Texts(id_chunks(state.source(corpus), scorer.vocabulary)), unknown)
+
+
+def _scorer(state: State, normalize: bool, executor: Executor | None) -> Scorer:
     if executor is not None:
         state.check_before_copying()
     vocabulary, weights = state.built
-    scorer = Scorer(
-        weights,
-        vocabulary,
-        state.settings,
-        normalize,
-        executor,
-        truth("bos", bos),
-        truth("eos", eos),
-    )
-    return scorer, _texts(state, vocabulary, corpus)
+    return Scorer(weights, vocabulary, state.settings, normalize, executor)
 
 
 def _texts(state: State, vocabulary: Vocabulary, corpus: Corpus) -> Texts:

@@ -1,5 +1,6 @@
 """`score` on documents, and as a filter."""
 
+import copy
 import json
 import os
 import subprocess
@@ -112,3 +113,12 @@ def test_a_damaged_model_scores_nothing(shell, saved, model, monkeypatch):
     row = model._state.weights.history[5].tobytes()
     Path("damaged.model").write_bytes(saved.read_bytes().replace(row, bytes(len(row))))
     assert "is damaged" in shell.error("score", "damaged.model", stdin=GOOD.encode())
+
+
+def test_the_perplexity_of_wrapped_prose_joins_its_lines(shell, model):
+    wrapped = copy.deepcopy(model)
+    wrapped.wrapped = True
+    wrapped.save("wrapped.model")
+    lines = GOOD.replace(" he ", "\nhe ").encode()
+    found = shell.json("score", "wrapped.model", "--perplexity", stdin=lines)
+    assert found["perplexity"] == pytest.approx(model.perplexity([GOOD]))

@@ -34,7 +34,8 @@ def score(args: Namespace) -> Report:
     model, normalize = as_model(args, load_model(args.model)), not args.fast
     source = _source(args, model)
     if args.perplexity:
-        texts: Any = _texts(source, (batch.texts for batch in record_batches(source)))
+        lines = (batch.texts for batch in record_batches(source))
+        texts: Any = source if model.prose else _texts(source, lines)  # prose may be wrapped
         return {"perplexity": model.perplexity(texts, normalize=normalize)}
     documents: Any = partial(model.score_documents, normalize=normalize)
     if is_filter:
@@ -42,8 +43,8 @@ def score(args: Namespace) -> Report:
         return {}
 
     def sentences(texts: Any) -> Iterator[tuple[float]]:
-        ends = {"bos": not args.no_bos, "eos": not args.no_eos}
-        return zip(model.iter_scores(texts, normalize=normalize, executor=None, **ends))
+        bos, eos = not args.no_bos, not args.no_eos
+        return zip(model.iter_scores(texts, normalize=normalize, bos=bos, eos=eos))
 
     columns = ("perplexity", "tokens", "unknown_share") if args.documents else ("score",)
     scored = _scored(source, documents if args.documents else sentences)
