@@ -28,7 +28,7 @@ cdef struct Optimiser:
     const float* decays
     float* masks  # NULL without dropout
     const float* lots  # uniform from -least_error to 0
-    float least_error, noise_weight, vector_rate, scale_rate, maxent_rate
+    float least_error, noise_weight, vector_rate, scale_rate, maxent_rate, feature_decay
     Py_ssize_t runs
 
 cdef struct Work:
@@ -168,10 +168,17 @@ cdef inline void learn_targets(
 cdef inline void learn_target_features(
     const Net* net, const Optimiser* opt, const Block* block, const float* errors
 ) noexcept nogil:
+    """Threads lose some of each other's updates of the commonest features. Without a decay those
+    would drift without end, as the vectors make up for it, and spoil the n-grams that share a slot.
+    """
     cdef Py_ssize_t p, n
+    cdef float* value
     for p in range(block.count):
         for n in range(p * net.contexts, (p + 1) * net.contexts):
-            block.of_targets[n].first[0] += opt.maxent_rate * errors[p] * block.of_targets[n].live
+            value = block.of_targets[n].first
+            value[0] += opt.maxent_rate * block.of_targets[n].live * (
+                errors[p] - opt.feature_decay * value[0]
+            )
 
 
 cdef inline void noise_errors(

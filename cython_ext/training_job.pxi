@@ -43,6 +43,7 @@ def learn(
     const float[::1] lots,
     float least_error,
     float maxent_rate,
+    float feature_decay,
     float noise_weight,
     float vector_rate,
     float scale_rate,
@@ -67,7 +68,7 @@ def learn(
     opt.prediction_squares = shared_table(&prediction_squares[0], 1)
     opt.scale_squares, opt.locks, opt.offsets = &scale_squares[0, 0], &locks[0], &offsets[0]
     opt.masks = NULL if masks is None else <float*>&masks[0]
-    opt.lots, opt.least_error = &lots[0], least_error
+    opt.lots, opt.least_error, opt.feature_decay = &lots[0], least_error, feature_decay
     opt.noise_weight, opt.runs, opt.decays = noise_weight, runs.shape[1], &decays[0]
     opt.vector_rate, opt.scale_rate, opt.maxent_rate = vector_rate, scale_rate, maxent_rate
     cdef Py_ssize_t b, p, blocks = starts.shape[0]

@@ -78,6 +78,7 @@ def learn(
     lots: Floats,
     least_error: float,
     maxent_rate: float,
+    feature_decay: float,
     noise_weight: float,
     vector_rate: float,
     scale_rate: float,

@@ -24,6 +24,7 @@ _SCALE_RATE = 0.1
 _MAXENT_RATE = 0.28
 _RARE_COUNT = 200  # a word that is seen so often has twice the plain weight decay
 _UNDECAYED_SHARE = 0.003  # of the text: commoner words need none
+_DECAY_AT_A_USE = 0.002  # of an n-gram feature, for each unit of its rate
 _FEATURE_DECAY = 0.3  # in an epoch, for each unit of effort beyond the usual
 _LEAST_ERROR = 0.25  # a smaller error at a noise word moves the vectors only by lot
 _LOTS = kernels.POOL_STARTS + kernels.BLOCK_SIZE * LINE
@@ -156,6 +157,7 @@ class Trainer:
             lots=-_LEAST_ERROR * rng.random(_LOTS, np.float32),
             least_error=_LEAST_ERROR,
             maxent_rate=rate * settings.maxent_rate * _MAXENT_RATE,
+            feature_decay=_DECAY_AT_A_USE,
             noise_weight=self.noise.weight,
             vector_rate=rate * _VECTOR_RATE,
             scale_rate=rate * _SCALE_RATE,

@@ -61,6 +61,7 @@ def learn(kernels, tables, size, order, ids, first, runs, **changes):
         "lots": np.zeros(kernels.POOL_STARTS + 16 * kernels.BLOCK_SIZE, np.float32),
         "least_error": 0,
         "maxent_rate": STEP,
+        "feature_decay": 0,
         "noise_weight": 0.6,
         "vector_rate": STEP * 2**20,
         "scale_rate": STEP * 2**20,
@@ -157,6 +158,21 @@ def test_errors_that_are_picked_by_lot_give_the_same_step_on_average(kernels):
     of_one, of_mean = (np.linalg.norm(x - exact) for x in (drawn[0], np.mean(drawn, axis=0)))
     assert of_one > 0.05 * np.linalg.norm(exact)
     assert of_mean < 0.1 * of_one
+
+
+def test_a_feature_decays_each_time_that_its_ngram_occurs(kernels):
+    def values_after(decay):
+        tables, _, _ = random_case(4, 2, 2, 16, 1)
+        tables |= {"ngram_index": ngrams.full_index(512), "ngram_values": np.ones(512, "f4")}
+        ids = np.array([0, 7, 9], np.int32)
+        learn(
+            kernels, tables, 4, 2, ids, 2, [0], maxent_rate=0.5, noise_weight=0, feature_decay=decay
+        )
+        return tables["ngram_values"]
+
+    (context,) = twin.context_hashes([7], 2)
+    expected = 0.5 * 0.1 * (np.arange(512) == (context * 16 + 9) % 512)
+    np.testing.assert_allclose(values_after(0) - values_after(0.1), expected, atol=1e-6)
 
 
 def test_adagrad_decay_and_locks_on_one_position(kernels):
