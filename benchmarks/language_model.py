@@ -19,8 +19,8 @@ RARE = "<rare>"  # KenLM keeps <unk> for itself
 
 # Chosen on the validation file.
 PTB_BEST = {
-    "vector_size": 150, "epochs": 8, "negative": 64, "dropout": 0.2, "maxent_order": 4,
-    "maxent_size": 10**8, "maxent_rate": 0.4,
+    "vector_size": 200, "epochs": 10, "negative": 128, "dropout": 0.3, "maxent_order": 5,
+    "maxent_size": 10**8, "maxent_rate": 0.3,
 }  # fmt: skip
 _ZWEIG = TRIGRAM | {"negative": 50, "maxent_size": 10**8}
 

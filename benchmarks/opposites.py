@@ -149,7 +149,8 @@ def _at_work(model: SemRegLBLM, plain: KeyedVectors, space: Workspace) -> Iterat
     yield label, f"{precision:.0%}", f"{rules:,} rules, for {coverage:.0%} of the words asked"
     model.subwords = True
     ours, peer = map(_typos_understood, (model.wv, space.peer_vectors("fasttext")))
-    yield "`subwords`: a typo has its word in the top ten", f"{ours:.0%}", f"FastText: {peer:.0%}"
+    label = "`subwords`: a typo has its word in the top ten"
+    yield label, f"{ours:.0%}", f"FastText of 19 million words: {peer:.0%}"
 
 
 def _typos_understood(vectors: KeyedVectors) -> float:

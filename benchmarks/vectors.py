@@ -9,7 +9,7 @@ from gensim_semreg import SemRegLBLM, evaluate_opposites, specialize
 
 from .harness import spread, table
 from .scoreboard import MEASURES, Scoreboard, correlation
-from .workspace import SEEDS, Workspace
+from .workspace import FASTTEXT_PARTS, SEEDS, Workspace
 
 _TEST_SETS = {"GRE-790": "closest opposites, F1; a test set", "SimLex": "similarity; a test set"}
 _SHOWN_WORDS = ("hot", "increase", "happy", "cheap", "pleasant", "astute", "president")
@@ -33,15 +33,17 @@ def measure(space: Workspace) -> Iterator[str]:
         "Patterns": [scores(SemRegLBLM(space.english(), patterns="english").wv)],
         "CBOW": [scores(space.peer_vectors("cbow"))],
         "Skip-gram": [scores(skipgram)],
-        "FastText": [scores(space.peer_vectors("fasttext"))],
         "Skip-gram, specialised": [scores(specialize(skipgram, "wordnet"))],
+        "Subwords, 19M": [scores(SemRegLBLM(space.english(FASTTEXT_PARTS), subwords=True).wv)],
+        "FastText, 19M": [scores(space.peer_vectors("fasttext"))],
     }
     labels = [f"**{name}**: {text}" for name, text in (MEASURES | _TEST_SETS).items()]
     cells = ([spread(runs, 3) for runs in np.transpose(column)] for column in columns.values())
     method = (
-        "Each model at its defaults, on 76 million words of English. The first four are ours, the "
-        f"next three gensim's. ± is one deviation over {len(SEEDS)} seeds. Higher is better, and "
-        "all but the last two rows are development sets, on which our defaults were tuned."
+        "Each model at its defaults, on 76 million words of English; the last two have 19 million. "
+        "CBOW, skip-gram and FastText are gensim's, and the others ours. ± is one deviation over "
+        f"{len(SEEDS)} seeds. Higher is better. All but the last two rows are development sets, on "
+        "which our defaults were tuned."
     )
     yield "## Word vectors"
     yield table("Scoreboard", method, ["", *columns], zip(labels, *cells, strict=True))

@@ -14,6 +14,7 @@ from gensim.models import FastText, KeyedVectors, Word2Vec
 from gensim_semreg import SemRegLBLM
 
 SEEDS = (1, 2, 3)
+FASTTEXT_PARTS = 2
 _GENSIM_PEERS = {"cbow": Word2Vec, "skipgram": partial(Word2Vec, sg=1), "fasttext": FastText}
 
 
@@ -84,10 +85,11 @@ class Workspace:
         return model.wv
 
     def peer_vectors(self, name: str) -> KeyedVectors:
-        """A gensim model at its defaults, on the whole English corpus."""
+        """A gensim model at its defaults. FastText, which is slow, has a quarter of the text."""
+        corpus = self.english(FASTTEXT_PARTS if name == "fasttext" else 8)
 
         def train(to: Path) -> None:
-            model = _GENSIM_PEERS[name](corpus_file=str(self.english()), workers=2)
+            model = _GENSIM_PEERS[name](corpus_file=str(corpus), workers=2)
             model.wv.save(str(to), separately=[])
 
         return KeyedVectors.load(str(self.made(f"{name}.kv", train)))

@@ -926,7 +926,8 @@ class SemRegLBLM(Word2Vec):
             >>> model.advance(state, "minister")[0] > model.advance(state, "fire")[0]
             True
         """
-        step = self._state.built.decoder.advance(state, word)
+        built = self._state.language_model or self._state.built  # saves a call for each word
+        step = built.decoder.advance(state, word)
         return step or queries.advance_unlisted(self._state, state, word)
 
     def finish(self, state: DecoderState) -> float:
