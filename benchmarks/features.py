@@ -38,7 +38,8 @@ def measure(space: Workspace) -> Iterator[str]:
     method = (
         "One thread. Small is the model of a million words, and that text; large is the model of "
         "76 million, and a text of 9 million. Scores are of the 250,000 test words, with "
-        "`normalize=False`, beside a probing 5-gram."
+        "`normalize=False`, beside a probing 5-gram. "
+        "Our `save` writes over twice the bytes, with checksums, and waits for the disk."
     )
     header = ["", "Peer", "Small", "Times as fast", "Large", "Times as fast"]
     yield table("Features", method, header, ([*labels, *row] for labels, row in cells.items()))
