@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from functools import cache
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
@@ -62,10 +62,11 @@ def mapping(
         return
     pending: deque[Future[Result]] = deque()
     ahead = 2 * workers if executor is None else _JOBS_OUT_ON_A_CLUSTER
+    task: tuple[Any, ...] = (work,) if executor is None else (_on_copies, work)
 
     def results(pool: Executor) -> Iterator[Result]:
         for job in jobs:
-            pending.append(pool.submit(work, job) if executor is None else submit(pool, work, job))
+            pending.append(pool.submit(*task, job))
             if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
@@ -74,14 +75,11 @@ def mapping(
     with ExitStack() as stack:
         pool = executor or stack.enter_context(ThreadPoolExecutor(workers, "gensim-semreg"))
         try:
-            yield results(pool)
+            # Callers change results in place, and an executor may hand out one result twice.
+            yield results(pool) if executor is None else map(deepcopy, results(pool))
         finally:
             for future in pending:
                 future.cancel()
-
-
-def submit(executor: Executor, work: Callable[[Job], Result], job: Job) -> Future[Result]:
-    return executor.submit(_on_copies, work, job)
 
 
 def _on_copies(work: Callable[[Job], Result], job: Job) -> Result:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -49,8 +48,7 @@ def reading_shards(
         return
     try:
         with mapping(_text_shard, source.blocks(block_bytes), workers, executor) as shards:
-            # Callers renumber a shard in place, and an executor may hand out one result twice.
-            yield shards if executor is None else map(deepcopy, shards)
+            yield shards
     except _UndecodableBlock as error:
         raise locate_bad_text(error.args[0], source.encoding) from None
 

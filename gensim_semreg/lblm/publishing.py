@@ -32,13 +32,12 @@ def publish(state: State, regulariser: Regulariser | None = None) -> None:
     vocabulary, settings, published = state.vocabulary, state.settings, state.published
     is_coupled = state.thesaurus is not None and state.semantics.semantic_coupling
     blends = settings.blend_vectors and not (is_coupled or state.started_from_vectors)
-    vectors, extra_words = (
-        history_vectors(state, copy=not (blends and state.is_trained)),
-        list[str](),
-    )
+    if state.is_trained and blends:
+        vectors = blended(_word_rows(state, "history"), prediction_vectors(state))
+    else:
+        vectors = history_vectors(state)
+    extra_words: list[str] = []
     if state.is_trained:
-        if blends:
-            vectors = blended(vectors, prediction_vectors(state))
         if state.features is not None and state.patterns is not None:
             vectors = state.features.publish(vectors, vocabulary, workers=settings.workers)
         frozen = published.locks(vocabulary.words) == 0
@@ -69,15 +68,16 @@ def regulariser_of(state: State) -> Regulariser | None:
     return Regulariser(state.thesaurus, words, counts, state.semantics)
 
 
-def history_vectors(state: State, copy: bool = True) -> Floats:
-    vocabulary, weights = state.built
-    return weights.history[FIRST_WORD : vocabulary.size, : weights.size].astype(
-        np.float32, copy=copy
-    )
+def history_vectors(state: State) -> Floats:
+    return _word_rows(state, "history").copy()
 
 
 def prediction_vectors(state: State) -> Floats:
+    return _word_rows(state, "prediction")
+
+
+def _word_rows(state: State, table: str) -> Floats:
+    """Without padding; a view, unless the table is in half precision."""
     vocabulary, weights = state.built
-    return weights.prediction[FIRST_WORD : vocabulary.size, : weights.size].astype(
-        np.float32, copy=False
-    )
+    rows = getattr(weights, table)[FIRST_WORD : vocabulary.size, : weights.size]
+    return rows.astype(np.float32, copy=False)

@@ -142,7 +142,7 @@ class Scorer:
         ):
             for ids, scores in results:
                 advance(len(ids))
-                yield ids, np.array(scores)  # an executor may hand out one result twice
+                yield ids, scores
 
     def _job_size(self) -> int:
         fewest, most = _POSITIONS_PER_JOB

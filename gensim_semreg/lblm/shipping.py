@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from .._util.archive import Archive, read_archive, write_archive
 from .._util.arrays import Ids
-from .._util.parallel import mapping, submit
+from .._util.parallel import mapping
 from .settings import Settings
 from .weights import Weights
 
@@ -89,7 +89,8 @@ def mapping_with_weights(
                 sendings[outcome.worker] += 1
                 sends = sendings[outcome.worker] <= _MOST_SENDINGS or attempt > _MOST_ATTEMPTS
                 again = replace(errand, weights=weights if sends else None, attempt=attempt)
-                outcome = submit(executor, again, outcome.undone).result()
+                with mapping(again, [outcome.undone], 1, executor) as retried:
+                    outcome = next(retried)
             sendings[outcome.worker] = _MOST_SENDINGS
             return outcome.result
 
