@@ -45,14 +45,12 @@ def run_shell(code):
     command = f'gensim-semreg() {{ {shlex.quote(sys.executable)} -m gensim_semreg "$@"; }}\n'
     environment = os.environ | {
         "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
-        "PYTHONPATH": str(Path(gensim_semreg.__file__).parents[1]),
     }
     subprocess.run(["bash", "-euo", "pipefail", "-c", command + code], check=True, env=environment)
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if any(examples(p))], ids=lambda p: p.name)
-def test_examples_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_examples_run(page, monkeypatch):
     script = types.ModuleType("__main__")
     monkeypatch.setitem(sys.modules, "__main__", script)
     for language, code in examples(page):

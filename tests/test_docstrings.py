@@ -57,9 +57,8 @@ def test_each_argument_is_named_and_explained(owner, named):
 
 
 @each_name
-def test_the_example_runs(owner, named, tmp_path, monkeypatch):
+def test_the_example_runs(owner, named):
     """A method's example goes on from that of its class."""
-    monkeypatch.chdir(tmp_path)
     names = names_after_example(owner or named)
     if owner:
         run_example(named, names | {"model": copy.deepcopy(names.get("model"))})

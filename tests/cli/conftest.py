@@ -48,8 +48,7 @@ class Shell:
 
 
 @pytest.fixture
-def shell(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
+def shell(capsys, monkeypatch):
     return Shell(capsys, monkeypatch)
 
 

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-import gensim_semreg
 from gensim_semreg._util import archive, files
 
 GOOD = "The Prime Minister said he would not go."
@@ -95,7 +93,6 @@ def test_each_line_of_a_pipe_is_answered_before_the_next_comes(saved, line, opti
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-            env=os.environ | {"PYTHONPATH": str(Path(gensim_semreg.__file__).parents[1])},
         ) as process,
         ThreadPoolExecutor(1) as reader,
     ):

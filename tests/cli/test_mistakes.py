@@ -1,13 +1,11 @@
 """A mistake is one line and a non-zero exit, and loses nothing."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-import gensim_semreg
 from gensim_semreg.cli.commands import building
 from gensim_semreg.cli.parser import COMMANDS
 
@@ -96,9 +94,8 @@ def test_ctrl_c_is_quiet_and_keeps_the_old_model(shell, news, monkeypatch):
 
 
 def python(*arguments):
-    environment = os.environ | {"PYTHONPATH": str(Path(gensim_semreg.__file__).parents[1])}
     command, pipe = [sys.executable, *map(str, arguments)], subprocess.PIPE
-    return subprocess.Popen(command, env=environment, stdout=pipe, stderr=pipe, text=True)
+    return subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe otherwise")
