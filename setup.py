@@ -19,7 +19,7 @@ GCC_FLAGS = [
 COMMON_FLAGS = ["/O2"] if MSVC else GCC_FLAGS
 SIMD_FLAGS: dict[str, list[str]] = {"baseline": []}
 if X86_64:
-    SINCE_AVX2 = ["-mfma", "-mpopcnt", "-mbmi", "-mbmi2"]
+    SINCE_AVX2 = ["-mfma", "-mpopcnt", "-mbmi", "-mbmi2", "-mprfchw"]
     SIMD_FLAGS["avx2"] = ["/arch:AVX2"] if MSVC else ["-mavx2", *SINCE_AVX2]
     SIMD_FLAGS["avx512"] = ["/arch:AVX512"] if MSVC else ["-mavx512f", *SINCE_AVX2]
 

@@ -85,9 +85,9 @@ cdef class Decoder:
 
     def finish(self, state):
         cdef int32_t end = BOUNDARY
-        cdef Values[MAX_CONTEXTS] features
-        find_words(&self.network.net, self.own(state).hashes, &end, 1, features)
-        return self.score(state, end, features)
+        cdef Features features
+        find_words(&self.network.net, self.own(state).hashes, &end, 1, &features)
+        return self.score(state, end, &features)
 
     def sentence_scores(self, sentences, bint bos, bint eos, bint takes_unknown):
         """None unless they are a short list of lists of words that need no more reading."""
@@ -146,30 +146,30 @@ cdef class Decoder:
             )
         return <DecoderState>state
 
-    cdef inline float score(self, DecoderState state, int32_t id, const Values* features) noexcept:
-        cdef float raw = word_score(&self.network.net, state.h, features, id, self.stream.widened)
+    cdef inline float score(self, DecoderState state, int32_t id, const Features* found) noexcept:
+        cdef float raw = word_score(&self.network.net, state.h, id, self.stream.widened)
+        add_word_features(&self.network.net, found, &raw)
         return self.adjusted(raw, id, state.is_blank)
 
     cdef tuple step(self, DecoderState state, int32_t id):
         """The work on the next state is done while memory fetches this word's weights."""
         cdef const Net* net = &self.network.net
-        cdef Values[MAX_CONTEXTS] features
+        cdef Features features
         cdef Py_ssize_t n
         for n in range(net.contexts):
-            fetch_unit(net, state.hashes[n], id)
+            fetch_unit(&net.slots, state.hashes[n], id)
         fetch_row(net, &net.history, id)
         fetch_row(net, &net.prediction, id)
-        prefetch(row_of(&net.bias, id))
+        prefetch(number_of(&net.bias, id))
         cdef DecoderState after = self.new_state()
         memcpy(after.ids, state.ids + 1, self.depth * sizeof(int32_t))
         after.ids[self.depth - 1] = after.ids[self.depth] = id
         after.words = state.words + 1
         memcpy(self.stream.long_sum, state.long_sum, net.width * sizeof(float))
-        find_words(net, state.hashes, &id, 1, features)
-        for n in range(net.contexts):
-            prefetch(features[n].first)
+        find_words(net, state.hashes, &id, 1, &features)
+        fetch_values(net, &features)
         self.encode(after)
-        return self.score(state, id, features), after
+        return self.score(state, id, &features), after
 
     cdef DecoderState new_state(self):
         cdef const Net* net = &self.network.net

@@ -2,8 +2,6 @@
 #     h    = sum_i scales[i] * history[w_-i]  +  gain * sum_i decay^(i - 1) * history[w_-i]
 #     s(y) = h . prediction[y] + bias[y] + sum_n feature(w_-1 ... w_-n, y)
 # The first sum covers the window, and the second, the long context, the sentence so far.
-# A feature counts only if those of the shorter contexts exist: an n-gram that the text repeats has
-# repeated endings, so this rules out most slots that are in use for some other n-gram.
 # A history stops at the boundary that starts its sentence.
 
 cdef enum:
@@ -17,12 +15,6 @@ cdef float MAX_DECAY = 0.98
 BLOCK_SIZE = BLOCK
 LONG_HORIZON = HORIZON
 LONG_MAX_DECAY = MAX_DECAY
-
-# Where a run's values are. A run that has none points at zeros, which are in the cache.
-cdef struct Values:
-    float* first
-    uint32_t stored  # the words that have one
-    uint32_t live  # those of them that have one in every shorter context too
 
 cdef struct Net:
     Table history, prediction, bias
@@ -105,31 +97,6 @@ cdef inline float* read_rows(
         return row_of(table, word)
     widen(<const uint16_t*>table.homes[0] + word * net.width, count * net.width, room)
     return room
-
-
-cdef inline Values values_of(const Net* net, Features features, uint32_t shorter) noexcept nogil:
-    """No branch decides, since it could not be foreseen."""
-    cdef uintptr_t stored = <uintptr_t>net.values + (<size_t>features.start << (2 - net.is_half))
-    cdef uint32_t live = features.mask & shorter
-    cdef uintptr_t is_empty = -<uintptr_t>(live == 0)
-    cdef float* first = <float*>(stored & ~is_empty | <uintptr_t>net.zeros & is_empty)
-    return Values(first, features.mask & ~is_empty, live)
-
-
-cdef inline line read_run(const Net* net, Values run) noexcept nogil:
-    cdef float[LINE] widened
-    if not net.is_half:
-        return unpack(run.first, run.stored, run.live)
-    widen(<const uint16_t*>run.first, count_bits(run.stored), widened)
-    return unpack(widened, run.stored, run.live)
-
-
-cdef inline float read_feature(const Net* net, Values feature) noexcept nogil:
-    cdef float value
-    if not net.is_half:
-        return feature.first[0]
-    widen(<const uint16_t*>feature.first, 1, &value)
-    return value
 
 
 cdef inline bint opens_a_sentence(const int32_t* target) noexcept nogil:
@@ -246,56 +213,22 @@ cdef inline void open_stream(const Net* net, Stream* stream, Arena* arena) noexc
 
 
 cdef inline float word_score(
-    const Net* net, const float* h, const Values* features, Py_ssize_t word, float* room
+    const Net* net, const float* h, Py_ssize_t word, float* room
 ) noexcept nogil:
+    """Without the features."""
     cdef float score = dot(h, read_rows(net, &net.prediction, word, 1, room), net.width)
-    cdef Py_ssize_t n
-    for n in range(net.contexts):
-        score += read_feature(net, features[n])
-    return score + row_of(&net.bias, word)[0]
+    return score + number_of(&net.bias, word)[0]
 
 
 cdef inline void run_scores(
-    const Net* net, const float* h, const Values* features, Py_ssize_t first_word,
-    const float* columns, line* scores,
+    const Net* net, const float* h, line biases, const float* columns, float* scores,
+    Py_ssize_t stride,
 ) noexcept nogil:
-    """The scores of a run of sixteen words, transposed in `columns`, at TILE positions."""
-    cdef Py_ssize_t p, n
+    """The same for a run of sixteen words, transposed in `columns`, at TILE positions."""
+    cdef line[TILE] sums
+    cdef Py_ssize_t p
     for p in range(TILE):
-        scores[p] = load(row_of(&net.bias, first_word))
-    multiply_tile(scores, h, net.width, columns, net.size)
-    for n in range(net.contexts):
-        for p in range(TILE):
-            scores[p] = add(scores[p], read_run(net, features[p * net.contexts + n]))
-
-
-cdef inline void find_words(
-    const Net* net, const uint64_t* hashes, const int32_t* words, Py_ssize_t count, Values* found
-) noexcept nogil:
-    """The features of one word at each position."""
-    cdef Py_ssize_t p, i
-    cdef uint32_t group, live
-    for p in range(count):
-        live = 1
-        for i in range(p * net.contexts, (p + 1) * net.contexts):
-            group = group_of(&net.slots, hashes[i], words[p])
-            found[i] = values_of(net, word_feature(&net.slots, group, words[p]), live)
-            live = found[i].live
-
-
-cdef inline void find_runs(
-    const Net* net, const uint64_t* hashes, Py_ssize_t first_word, Py_ssize_t count, Values* found
-) noexcept nogil:
-    """The features of the same run at each position."""
-    cdef Py_ssize_t p, i
-    cdef uint32_t group, live
-    for p in range(count):
-        live = 0xFFFF
-        for i in range(p * net.contexts, (p + 1) * net.contexts):
-            group = group_of(&net.slots, hashes[i], first_word)
-            found[i] = values_of(net, run_features(&net.slots, group), live)
-            live = found[i].live
-
-
-cdef inline void fetch_unit(const Net* net, uint64_t context, Py_ssize_t word) noexcept nogil:
-    prefetch_far(unit_of(&net.slots, group_of(&net.slots, context, word)))
+        sums[p] = biases
+    multiply_tile(sums, h, net.width, columns, net.size)
+    for p in range(TILE):
+        store(scores + p * stride, sums[p])

@@ -4,7 +4,7 @@ from cpython.dict cimport PyDict_GetItemWithError
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject
 from libc.math cimport copysignf, exp, log, log1p, sqrtf
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t, uintptr_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
@@ -12,7 +12,8 @@ cimport simd
 from simd cimport (
     LINE, TILE, add, add_packed, add_scaled, below, count_bits, divide, dot, exponential,
     flush_denormals, line, load, lowest_bit, maximum, mix, mul, muladd, prefetch, prefetch_far,
-    prefetch_row, restore_denormals, root, sigmoid, splat, store, sub, transpose4, unpack, widen,
+    prefetch_row, prefetch_to_write, restore_denormals, root, sigmoid, splat, store, sub,
+    transpose4, unpack, widen,
 )
 
 import numpy as np
@@ -25,6 +26,7 @@ include "matrix_tiles.pxi"
 include "thread_rows.pxi"
 include "ngram_slots.pxi"
 include "forward.pxi"
+include "ngram_features.pxi"
 include "nce_gradients.pxi"
 include "training_job.pxi"
 include "scoring.pxi"

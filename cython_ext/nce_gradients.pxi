@@ -17,8 +17,8 @@ cdef struct Block:
     Py_ssize_t count
     Py_ssize_t known  # ids before the targets; 0 if the block carries on from the one before
     uint64_t hashes[BLOCK * MAX_CONTEXTS]
-    Values of_targets[BLOCK * MAX_CONTEXTS]
-    Values of_noise[BLOCK * MAX_CONTEXTS]  # of the run in hand
+    Features of_targets
+    Features of_noise  # of the run in hand
 
 cdef struct Optimiser:
     Table history_squares, prediction_squares
@@ -53,23 +53,34 @@ cdef inline double softplus(double x) noexcept nogil:
     return x + log1p(exp(-x)) if x > 0 else log1p(exp(x))
 
 
-cdef inline void find_features(const Net* net, Block* block) noexcept nogil:
-    find_words(net, block.hashes, block.targets, block.count, block.of_targets)
-    find_runs(net, block.hashes, block.runs[0] * LINE, block.count, block.of_noise)
+cdef inline void find_noise(const Net* net, Block* block, Py_ssize_t run) noexcept nogil:
+    cdef int32_t first_word = block.runs[run] * LINE
+    find_features(
+        net, block.count, block.hashes, net.contexts, &first_word, 0, WHOLE_RUN, &block.of_noise
+    )
 
 
-# Requests for the coming blocks' memory are spread over this block's loops, a position at a time.
+# Requests for the coming blocks' memory are spread over this block's loops.
 
-cdef inline void fetch_features(const Net* net, const Work* work, Py_ssize_t p) noexcept nogil:
-    """The values of the next block, and the index of the one after."""
+cdef inline void fetch_features(
+    const Net* net, const Work* work, Py_ssize_t first, Py_ssize_t stop
+) noexcept nogil:
+    """The values of the next block, and the index of the one after, for a span of positions."""
     cdef const Block* block = work.after_next
-    cdef Py_ssize_t n, word = block.targets[min(p, block.count - 1)]
-    for n in range(p * net.contexts, (p + 1) * net.contexts):
-        fetch_unit(net, block.hashes[n], word)
-        fetch_unit(net, block.hashes[n], block.runs[0] * LINE)
-        prefetch_far(work.ahead.of_targets[n].first)
-        prefetch_far(work.ahead.of_noise[n].first)
-        prefetch_far(work.ahead.of_noise[n].first + LINE - 1)
+    cdef const Features* found = &work.ahead.of_targets
+    cdef Slots slots = net.slots
+    cdef Py_ssize_t n, p, first_word = block.runs[0] * LINE
+    for n in range(net.contexts):
+        for p in range(first, min(stop, block.count)):
+            fetch_unit(&slots, block.hashes[p * net.contexts + n], block.targets[p])
+            fetch_unit(&slots, block.hashes[p * net.contexts + n], first_word)
+    for p in range(first * found.count // BLOCK, stop * found.count // BLOCK):
+        prefetch_to_write(net.values + found.items[p].stored.start)
+    found = &work.ahead.of_noise
+    for p in range(first * found.count // BLOCK, stop * found.count // BLOCK):
+        prefetch_to_write(net.values + found.items[p].stored.start)
+        # A masked load waits for all sixteen lanes' memory, however few of them it wants.
+        prefetch_far(net.values + found.items[p].stored.start + LINE - 1)
 
 
 cdef inline Py_ssize_t word_ahead(const Work* work, Py_ssize_t p) noexcept nogil:
@@ -77,12 +88,12 @@ cdef inline Py_ssize_t word_ahead(const Work* work, Py_ssize_t p) noexcept nogil
 
 
 cdef inline void fetch_numbers(const Net* net, const Optimiser* opt, size_t word) noexcept nogil:
-    prefetch_far(row_of(&net.bias, word))
+    prefetch_to_write(number_of(&net.bias, word))
     prefetch_far(opt.offsets + word)
     prefetch_far(opt.locks + word)
     prefetch_far(opt.decays + word)
-    prefetch_far(row_of(&opt.history_squares, word))
-    prefetch_far(row_of(&opt.prediction_squares, word))
+    prefetch_to_write(number_of(&opt.history_squares, word))
+    prefetch_to_write(number_of(&opt.prediction_squares, word))
 
 
 cdef inline float adagrad_step(float* squares, float square, float rate) noexcept nogil:
@@ -100,7 +111,7 @@ cdef inline void move_row(
     cdef line shrink = maximum(splat(1 - decay), splat(0))
     cdef Py_ssize_t d
     for d in range(0, width, 16):
-        prefetch_far(next_row + d)
+        prefetch_to_write(next_row + d)
         store(row + d, muladd(splat(step), load(gradient + d), mul(shrink, load(row + d))))
 
 
@@ -125,14 +136,13 @@ cdef inline void target_errors(
         fetch_numbers(net, opt, word_ahead(work, p))
         word, h = block.targets[p], work.h + p * net.width
         squares[p] = dot(h, h, net.width)
-        errors[p] = opt.offsets[word] - word_score(
-            net, h, block.of_targets + p * net.contexts, word, NULL
-        )
+        errors[p] = word_score(net, h, word, NULL) - opt.offsets[word]
+    add_word_features(net, &block.of_targets, errors)
     if work.wants_loss:
         for p in range(block.count):
-            work.loss += softplus(errors[p])
+            work.loss += softplus(-errors[p])
     for p in range(0, BLOCK, 16):
-        store(errors + p, sigmoid(load(errors + p)))
+        store(errors + p, sigmoid(sub(splat(0), load(errors + p))))
 
 
 cdef inline void learn_targets(
@@ -150,16 +160,16 @@ cdef inline void learn_targets(
     for p in range(block.count):
         word = block.targets[p]
         steps[p] = adagrad_step(
-            row_of(&opt.prediction_squares, word), errors[p] * errors[p] * steps[p], opt.vector_rate
+            number_of(&opt.prediction_squares, word), errors[p] * errors[p] * steps[p], opt.vector_rate
         )
-        row_of(&net.bias, word)[0] += steps[p] * errors[p]
+        number_of(&net.bias, word)[0] += steps[p] * errors[p]
     for p in range(block.count):
         word = block.targets[p]
         row, next_row = row_of(&net.prediction, word), row_of(&net.prediction, word_ahead(work, p))
         error, step = splat(errors[p]), splat(steps[p] * errors[p])
         shrink = maximum(splat(1 - steps[p] * opt.decays[word]), splat(0))
         for d in range(0, width, 16):
-            prefetch_far(next_row + d)
+            prefetch_to_write(next_row + d)
             old = load(row + d)
             store(dh + p * width + d, mul(error, old))
             store(row + d, muladd(step, load(h + p * width + d), mul(shrink, old)))
@@ -171,31 +181,40 @@ cdef inline void learn_target_features(
     """Threads lose some of each other's updates of the commonest features. Without a decay those
     would drift without end, as the vectors make up for it, and spoil the n-grams that share a slot.
     """
-    cdef Py_ssize_t p, n
+    cdef const Feature* found = &block.of_targets.items[0]
+    cdef Py_ssize_t i
     cdef float* value
-    for p in range(block.count):
-        for n in range(p * net.contexts, (p + 1) * net.contexts):
-            value = block.of_targets[n].first
-            value[0] += opt.maxent_rate * block.of_targets[n].live * (
-                errors[p] - opt.feature_decay * value[0]
-            )
+    for i in range(block.of_targets.count):
+        value = net.values + found[i].stored.start
+        value[0] += opt.maxent_rate * (errors[found[i].place] - opt.feature_decay * value[0])
+
+
+cdef inline void learn_noise_features(
+    const Net* net, const Optimiser* opt, const Block* block, const float* errors
+) noexcept nogil:
+    cdef const Feature* found = &block.of_noise.items[0]
+    cdef Py_ssize_t i
+    for i in range(block.of_noise.count):
+        add_packed(
+            net.values + found[i].stored.start, found[i].stored.mask, found[i].live,
+            mul(splat(opt.maxent_rate), load(errors + found[i].place * LINE)),
+        )
 
 
 cdef inline void noise_errors(
     const Net* net, const Optimiser* opt, const Block* block, Py_ssize_t first_word, Work* work
 ) noexcept nogil:
     """errors[p] = -noise_weight * sigmoid(d(run)), a line for each position."""
-    cdef line[TILE] scores
+    cdef line biases = sub(load(number_of(&net.bias, first_word)), load(opt.offsets + first_word))
     cdef Py_ssize_t first = 0, p
     transpose_run(row_of(&net.prediction, first_word), net.width, work.rows)
     while first < block.count:
+        fetch_features(net, work, first, first + TILE)
         run_scores(
-            net, work.h + first * net.width, block.of_noise + first * net.contexts, first_word,
-            work.rows, scores,
+            net, work.h + first * net.width, biases, work.rows, work.errors + first * LINE, LINE
         )
-        for p in range(TILE):
-            store(work.errors + (first + p) * LINE, sub(scores[p], load(opt.offsets + first_word)))
         first += TILE
+    add_run_features(net, &block.of_noise, work.errors)
     if work.wants_loss:
         for p in range(block.count * LINE):
             work.loss += opt.noise_weight * softplus(work.errors[p])
@@ -236,24 +255,18 @@ cdef inline void noise_gradients(
 cdef inline void learn_noise(
     const Net* net, const Optimiser* opt, const Block* block, Py_ssize_t first_word, Work* work
 ) noexcept nogil:
-    cdef Py_ssize_t p, n, width = net.width
+    cdef Py_ssize_t p, width = net.width
     cdef float* run = row_of(&net.prediction, first_word)
     cdef float* next_run = row_of(&net.prediction, work.ahead.runs[0] * LINE)
-    cdef float* squares = row_of(&opt.prediction_squares, first_word)
-    cdef Values values
-    cdef float* bias = row_of(&net.bias, first_word)
+    cdef float* squares = number_of(&opt.prediction_squares, first_word)
+    cdef float* bias = number_of(&net.bias, first_word)
     cdef float[LINE] steps
-    cdef line errors, bias_gradient = splat(0)
+    cdef line bias_gradient = splat(0)
     noise_errors(net, opt, block, first_word, work)
     noise_gradients(net, opt, block, run, work)
+    learn_noise_features(net, opt, block, work.errors)
     for p in range(block.count):
-        fetch_features(net, work, p)
-        errors = load(work.errors + p * LINE)
-        bias_gradient = add(bias_gradient, errors)
-        errors = mul(splat(opt.maxent_rate), errors)
-        for n in range(p * net.contexts, (p + 1) * net.contexts):
-            values = block.of_noise[n]
-            add_packed(values.first, values.stored, values.live, errors)
+        bias_gradient = add(bias_gradient, load(work.errors + p * LINE))
     for p in range(LINE):
         steps[p] = dot(work.rows + p * width, work.rows + p * width, width)
     for p in range(LINE):
@@ -333,7 +346,7 @@ cdef inline void learn_histories(
         steps[j] = dot(gradients + j * width, gradients + j * width, width)
     for j in range(count):
         steps[j] = opt.locks[words[j]] * adagrad_step(
-            row_of(&opt.history_squares, words[j]), steps[j], opt.vector_rate
+            number_of(&opt.history_squares, words[j]), steps[j], opt.vector_rate
         )
     for j in range(count):
         move_row(
@@ -357,7 +370,7 @@ cdef void learn_block(
     for r in range(opt.runs):
         if r:
             block.luck = mix(block.luck)
-            find_runs(net, block.hashes, block.runs[r] * LINE, block.count, block.of_noise)
+            find_noise(net, block, r)
         learn_noise(net, opt, block, block.runs[r] * LINE, work)
     learn_target_features(net, opt, block, errors)
     if opt.masks:

@@ -10,27 +10,31 @@ cdef inline void fetch_row(const Net* net, const Table* table, Py_ssize_t word) 
     prefetch_row(table.homes[0] + word * floats, floats)
 
 
+cdef inline void fetch_values(const Net* net, const Features* found) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(found.count):
+        prefetch(values_of(net, &found.items[i]))
+
+
 cdef inline void score_block(
     const Net* net, const int32_t* targets, Py_ssize_t count, Stream* stream, float* h, float* out
 ) noexcept nogil:
     cdef uint64_t[BLOCK * MAX_CONTEXTS] hashes
-    cdef Values[BLOCK * MAX_CONTEXTS] features
+    cdef Features features
     cdef Py_ssize_t p, i
     hash_contexts(net.contexts, targets, count, hashes)
     for p in range(count):
         for i in range(p * net.contexts, (p + 1) * net.contexts):
-            fetch_unit(net, hashes[i], targets[p])
+            fetch_unit(&net.slots, hashes[i], targets[p])
     for p in range(count):
         fetch_row(net, &net.history, targets[p])
         fetch_row(net, &net.prediction, targets[p])
-    find_words(net, hashes, targets, count, features)
-    for i in range(count * net.contexts):
-        prefetch(features[i].first)
+    find_words(net, hashes, targets, count, &features)
+    fetch_values(net, &features)
     sum_histories(net, targets, count, stream, h)
     for p in range(count):
-        out[p] = word_score(
-            net, h + p * net.width, features + p * net.contexts, targets[p], stream.widened
-        )
+        out[p] = word_score(net, h + p * net.width, targets[p], stream.widened)
+    add_word_features(net, &features, out)
 
 
 cdef int score_ids(
@@ -84,57 +88,63 @@ def encode(Network network, const int32_t[::1] ids, Py_ssize_t first):
     )
 
 
+cdef inline Py_ssize_t list_panel(
+    const Net* net, Py_ssize_t first_word, int32_t* first_words
+) noexcept nogil:
+    """The first word of each of its runs; returns their number."""
+    cdef Py_ssize_t r, runs = min(<Py_ssize_t>PANEL, (net.rows - first_word) // LINE)
+    for r in range(runs):
+        first_words[r] = <int32_t>(first_word + r * LINE)
+    return runs
+
+
 def word_scores(Network network, const float[::1] h, const uint64_t[::1] hashes):
     """s(y) for every id y, at one position from `encode`."""
     cdef Net* net = &network.net
     scores = np.empty(net.rows, np.float32)
     cdef float[::1] out = scores, room = np.empty(net.width, np.float32)
-    cdef Values[MAX_CONTEXTS] features
-    cdef const float* row
-    cdef line run
-    cdef Py_ssize_t first_word, word, n
+    cdef int32_t[PANEL] first_words
+    cdef Features features
+    cdef Py_ssize_t word, runs
     with nogil:
-        for first_word in range(0, net.rows, 16):
-            if net.contexts:
-                find_runs(net, &hashes[0], first_word, 1, features)
-            for word in range(first_word, first_word + LINE):
-                fetch_row(net, &net.prediction, min(word + ROWS_AHEAD, net.rows - 1))
-                row = read_rows(net, &net.prediction, word, 1, &room[0])
-                out[word] = dot(&h[0], row, net.width)
-            run = add(load(&out[first_word]), load(row_of(&net.bias, first_word)))
-            for n in range(net.contexts):
-                run = add(run, read_run(net, features[n]))
-            store(&out[first_word], run)
+        for word in range(net.rows):
+            fetch_row(net, &net.prediction, min(word + ROWS_AHEAD, net.rows - 1))
+            out[word] = word_score(net, &h[0], word, &room[0])
+        word = 0
+        while net.contexts and word < net.rows:
+            runs = list_panel(net, word, first_words)
+            find_features(net, runs, &hashes[0], 0, first_words, 1, WHOLE_RUN, &features)
+            add_run_features(net, &features, &out[word])
+            word += runs * LINE
     return scores
 
 
 cdef inline void add_panel(
-    const Net* net, const float* h, const uint64_t* hashes, Py_ssize_t first_word, Py_ssize_t runs,
-    const float* columns, float* peaks, float* sums,
+    const Net* net, const float* h, const uint64_t* hashes, const int32_t* first_words,
+    Py_ssize_t runs, const float* columns, float* peaks, float* sums,
 ) noexcept nogil:
     """Fold a panel into TILE positions' running sums of exp(s - peak), kept lane by lane."""
-    cdef line[TILE] scores
-    cdef line[TILE][PANEL] panel
+    cdef float[TILE][PANEL * LINE] panel
+    cdef Features features
     cdef line peak, partial
     cdef Py_ssize_t r, p
-    cdef Values[PANEL][TILE * MAX_CONTEXTS] features
-    for r in range(runs):
-        for p in range(TILE * net.contexts, 2 * TILE * net.contexts):
-            fetch_unit(net, hashes[p], first_word + r * LINE)
-        find_runs(net, hashes, first_word + r * LINE, TILE, features[r])
+    for p in range(TILE * net.contexts):
+        fetch_unit(&net.slots, hashes[p], first_words[0])
+        fetch_unit(&net.slots, hashes[p], first_words[runs - 1])
     for r in range(runs):
         run_scores(
-            net, h, features[r], first_word + r * LINE, columns + r * LINE * net.width, scores
+            net, h, load(number_of(&net.bias, first_words[r])), columns + r * LINE * net.width,
+            &panel[0][r * LINE], PANEL * LINE,
         )
-        for p in range(TILE):
-            panel[p][r] = scores[p]
     for p in range(TILE):
+        find_features(net, runs, hashes + p * net.contexts, 0, first_words, 1, WHOLE_RUN, &features)
+        add_run_features(net, &features, panel[p])
         peak = load(peaks + p * LINE)
         for r in range(runs):
-            peak = maximum(peak, panel[p][r])
+            peak = maximum(peak, load(&panel[p][r * LINE]))
         partial = mul(load(sums + p * LINE), exponential(sub(load(peaks + p * LINE), peak)))
         for r in range(runs):
-            partial = add(partial, exponential(sub(panel[p][r], peak)))
+            partial = add(partial, exponential(sub(load(&panel[p][r * LINE]), peak)))
         store(peaks + p * LINE, peak)
         store(sums + p * LINE, partial)
 
@@ -152,8 +162,9 @@ cdef inline double log_total(const float* peaks, const float* sums) noexcept nog
 def log_normalisers(Network network, const float[:, ::1] h, const uint64_t[:, ::1] hashes):
     """log of the sum of exp s(y) over all ids, for each position from `encode`."""
     cdef Net net = network.net
-    cdef Py_ssize_t positions = h.shape[0], room = (positions // LINE + 2) * LINE
+    cdef Py_ssize_t positions = h.shape[0], room = (positions // LINE + 1) * LINE
     cdef Py_ssize_t first_word = 0, runs, r, p
+    cdef int32_t[PANEL] first_words
     cdef double[::1] out = np.empty(positions)
     cdef uint64_t[::1] contexts = np.zeros(room * net.contexts + 1, np.uint64)
     np.asarray(contexts)[:positions * net.contexts] = np.ravel(hashes)
@@ -169,16 +180,16 @@ def log_normalisers(Network network, const float[:, ::1] h, const uint64_t[:, ::
         for p in range(room):
             store(peaks + p * LINE, splat(-1e30))
         while first_word < net.rows:
-            runs = min(<Py_ssize_t>PANEL, (net.rows - first_word) // LINE)
+            runs = list_panel(&net, first_word, first_words)
             for r in range(runs):
                 transpose_run(
-                    read_rows(&net, &net.prediction, first_word + r * LINE, LINE, widened),
+                    read_rows(&net, &net.prediction, first_words[r], LINE, widened),
                     net.width, columns + r * LINE * net.width,
                 )
             p = 0
             while p < positions:
                 add_panel(
-                    &net, padded_h + p * net.width, &contexts[p * net.contexts], first_word, runs,
+                    &net, padded_h + p * net.width, &contexts[p * net.contexts], first_words, runs,
                     columns, peaks + p * LINE, sums + p * LINE,
                 )
                 p += TILE

@@ -121,14 +121,16 @@ INLINE void restore_denormals(unsigned mode) { (void)mode; }
 #endif
 
 #if defined(_M_X64)
-#define FETCH(p, level) _mm_prefetch((const char *)(p), (level) == 3 ? _MM_HINT_T0 : _MM_HINT_T1)
+#define FETCH(p, writes, level) _mm_prefetch((const char *)(p), (level) == 3 ? _MM_HINT_T0 : _MM_HINT_T1)
 #elif defined(_MSC_VER)
-#define FETCH(p, level) __prefetch(p)
+#define FETCH(p, writes, level) __prefetch(p)
 #else /* without the empty asm, GCC drops the calls of a function that does nothing but prefetch */
-#define FETCH(p, level) __builtin_prefetch(p, 0, level); __asm__ volatile("")
+#define FETCH(p, writes, level) __builtin_prefetch(p, writes, level); __asm__ volatile("")
 #endif
-INLINE void prefetch(const void *p) { FETCH(p, 3); }
-INLINE void prefetch_far(const void *p) { FETCH(p, 2); }
+INLINE void prefetch(const void *p) { FETCH(p, 0, 3); }
+INLINE void prefetch_far(const void *p) { FETCH(p, 0, 2); }
+/* Takes the line from other cores at once, where a read and then a write would ask them twice. */
+INLINE void prefetch_to_write(const void *p) { FETCH(p, 1, 2); }
 
 #define REGS (LINE / LANES)
 /* The lines that fill eight registers: enough independent sums to keep the multipliers busy. */
@@ -196,7 +198,6 @@ INLINE void line_add_packed(float *packed, unsigned stored, unsigned live, line 
 #define EACH_LIVE_LANE for (unsigned below; below = (live - 1) & ~live, live; live &= live - 1)
 INLINE line line_unpack(const float *packed, unsigned stored, unsigned live) {
     float lanes[LINE] = {0};
-    if (!live) return splat(0);
     EACH_LIVE_LANE lanes[count_bits(below)] = packed[count_bits(stored & below)];
     return load(lanes);
 }

@@ -32,6 +32,7 @@ cdef extern from "simd.h" nogil:
     void widen(const uint16_t* halves, Py_ssize_t count, float* floats)
     void prefetch(const void* p)
     void prefetch_far(const void* p)
+    void prefetch_to_write(const void* p)
     void transpose4(const float* source, Py_ssize_t stride, float* to, Py_ssize_t to_stride)
     unsigned flush_denormals()
     void restore_denormals(unsigned mode)

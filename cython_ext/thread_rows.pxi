@@ -18,6 +18,11 @@ cdef inline float* row_of(const Table* table, Py_ssize_t word) noexcept nogil:
     return table.homes[word < table.own_rows] + word * table.width
 
 
+cdef inline float* number_of(const Table* table, Py_ssize_t word) noexcept nogil:
+    """For a table of width 1."""
+    return table.homes[word < table.own_rows] + word
+
+
 cdef inline void own_first_rows(Table* table, Py_ssize_t rows, Arena* copies) noexcept nogil:
     """`copies` is zeroed, or as a merge left it. Merge before use."""
     table.own_rows = rows

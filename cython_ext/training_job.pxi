@@ -86,7 +86,7 @@ def learn(
     cdef Py_ssize_t block_floats = (BLOCK + 1) * net.width
     open_arena(
         &arena,
-        2 * (block_floats + scale_floats(&net)) + (LINE + 2) * net.width + BLOCK * LINE
+        2 * (block_floats + scale_floats(&net)) + (LINE + 1) * net.width + BLOCK * LINE
         + stream_floats(&net),
     )
     cdef Stream stream
@@ -95,12 +95,10 @@ def learn(
     work.rows = take(&arena, LINE * net.width)
     work.errors, work.spare_sum = take(&arena, BLOCK * LINE), take(&arena, net.width)
     work.stream, work.wants_loss, work.loss = &stream, wants_loss, 0
-    net.zeros = take(&arena, net.width)  # our own, as updates of absent features add 0 to them
     open_stream(&net, &stream, &arena)
     cdef float* scale_gradient = take(&arena, scale_floats(&net))
     cdef Block[3] plans
     cdef Block* block
-    memset(plans, 0, sizeof(plans))
 
     cdef unsigned mode = flush_denormals()
     with nogil:
@@ -114,8 +112,9 @@ def learn(
                 block.luck = mix(seed + starts[b])
                 work.after_next = block
             if 0 < b <= blocks:
-                find_features(&net, &plans[(b - 1) % 3])
-                work.ahead = &plans[(b - 1) % 3]
+                work.ahead = block = &plans[(b - 1) % 3]
+                find_words(&net, block.hashes, block.targets, block.count, &block.of_targets)
+                find_noise(&net, block, 0)
             if b < 2:
                 continue
             if opt.masks:

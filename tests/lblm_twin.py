@@ -28,7 +28,7 @@ def context_hashes(history, order):
 
 
 def slots_in_use(tables):
-    """A flag for each slot. Each row of the index has a count, and then twelve bytes of flags."""
+    """A flag for each slot. Each row of the index has a count, and then eight bytes of flags."""
     flags = np.unpackbits(
         np.ascontiguousarray(tables["ngram_index"][:, 1:]).view(np.uint8), bitorder="little"
     )

@@ -17,7 +17,8 @@ from .._util.parallel import run_all
 from ..corpus import Spool
 from .settings import Settings
 
-_GROUPS_IN_A_UNIT = 6
+_UNIT = 3  # 32-bit words
+_SLOTS_IN_A_UNIT = 64
 _AUTOMATIC_SLOTS = (1 << 10, 1 << 31)
 _MOST_VALUES = 2**32
 _FILTER_WORDS = (1 << 10, 1 << 26)  # of 64 bits, in the filter that tells repeats
@@ -41,7 +42,7 @@ class Ngrams:
     def from_archive(cls, archive: Archive, prefix: str, dtype: Any) -> "Ngrams":
         slots = int(archive.array(prefix + "ngram_slots", np.int64, 1)[0])
         require(slots >= LINE and slots.bit_count() == 1, "its hash table has the wrong size")
-        index = archive.array(prefix + "ngram_index", np.uint32, _units(slots), 4)
+        index = archive.array(prefix + "ngram_index", np.uint32, _units(slots), _UNIT)
         values = archive.array(prefix + "ngram_values", dtype, None)
         # Kernels trust the index, so even a mapped one is read once.
         require(kernels.counts_fit(index, len(values)), "its n-gram index does not fit its values")
@@ -64,8 +65,8 @@ class Ngrams:
         index = empty_index(slots)
         if len(self.values):
             # A slot is a hash modulo their number, so a table of repeats holds the same features.
-            old = _groups(self.index).ravel()[: self.slots // LINE]
-            _set_groups(index, np.tile(old, slots // self.slots))
+            old = _flags(self.index).ravel()[: self.slots // 8]
+            set_flags(index, np.tile(old, slots // self.slots))
         words = _power_of_two(spool.size * contexts / _NGRAMS_PER_FILTER_WORD, *_FILTER_WORDS)
         seen = np.full(words, 0, np.uint64)
 
@@ -96,32 +97,32 @@ def slots_for(settings: Settings, tokens: int) -> int:
 
 def bytes_for(slots: int, ngrams: int) -> int:
     """An estimate, in which a tenth of a corpus's n-grams are features."""
-    return 16 * _units(slots) + 4 * min(slots, ngrams // 10)
+    return 4 * _UNIT * _units(slots) + 4 * min(slots, ngrams // 10)
 
 
 def empty_index(slots: int) -> Index:
-    return aligned_zeros((_units(slots), 4), np.uint32)
+    return aligned_zeros((_units(slots), _UNIT), np.uint32)
 
 
 def full_index(slots: int) -> Index:
     index = empty_index(slots)
-    _set_groups(index, np.full(slots // LINE, 0xFFFF, np.uint16))
+    set_flags(index, np.full(slots // 8, 0xFF, np.uint8))
     kernels.count_slots(index)
     return index
 
 
+def set_flags(index: Index, flags: NDArray[np.uint8]) -> None:
+    """`flags` has a bit for each slot."""
+    rows = _flags(index)
+    rows[:] = np.pad(flags, (0, rows.size - len(flags))).reshape(rows.shape)
+
+
+def _flags(index: Index) -> NDArray[np.uint8]:
+    return index[:, 1:].view(np.uint8)
+
+
 def _units(slots: int) -> int:
-    return -(-slots // (LINE * _GROUPS_IN_A_UNIT))
-
-
-def _groups(index: Index) -> NDArray[np.uint16]:
-    return index.view(np.uint16)[:, 2:]
-
-
-def _set_groups(index: Index, groups: NDArray[np.uint16]) -> None:
-    _groups(index)[:] = np.pad(groups, (0, -len(groups) % _GROUPS_IN_A_UNIT)).reshape(
-        len(index), -1
-    )
+    return -(-slots // _SLOTS_IN_A_UNIT)
 
 
 def _power_of_two(wanted: float, fewest: int, most: int) -> int:

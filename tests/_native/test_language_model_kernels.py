@@ -31,9 +31,7 @@ def random_case(size, window, order, rows, positions, seed=0, long_context=True)
         "window": np.array(window),
     }
     in_use = rng.random((32, 16)) < rng.choice([0, 0.3, 0.9, 1], (32, 1))
-    ngrams._set_groups(
-        tables["ngram_index"], np.packbits(in_use, bitorder="little").view(np.uint16)
-    )
+    ngrams.set_flags(tables["ngram_index"], np.packbits(in_use, bitorder="little"))
     tables["ngram_values"] = table(ngrams.kernels.count_slots(tables["ngram_index"]))
     first = max(window, order - 1)
     ids = rng.integers(1, rows, first + positions).astype(np.int32)
