@@ -89,9 +89,11 @@ cdef class Decoder:
         find_words(&self.network.net, self.own(state).hashes, &end, 1, &features)
         return self.score(state, end, &features)
 
-    def sentence_scores(self, sentences, bint bos, bint eos, bint takes_unknown):
+    def sentence_scores(self, sentences, bos, eos, bint takes_unknown):
         """None unless they are a short list of lists of words that need no more reading."""
         if type(sentences) is not list or len(<list>sentences) > FEW_SENTENCES:
+            return None
+        if type(bos) is not bool or type(eos) is not bool:
             return None
         cdef Py_ssize_t count = 1, done = 1
         for sentence in <list>sentences:

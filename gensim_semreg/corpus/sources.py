@@ -11,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from gensim.models.word2vec import LineSentence, PathLineSentences
 
 from .._util.files import PathLike, StandardInput, local_path, numbered_lines, reading, undecodable
@@ -95,10 +96,11 @@ class Source:
 
     def token_lists(self) -> Iterator[Iterable[str]]:
         for tokens in () if self.sentences is None else self.sentences:
-            is_marked = (
-                type(tokens) is list and tokens and (tokens[0] in MARKERS or tokens[-1] in MARKERS)
-            )
-            if is_marked and not self.keeps_markers:
+            if type(tokens) is list:  # most have no markers, which their ends show quickly
+                may_be_marked = bool(tokens) and (tokens[0] in MARKERS or tokens[-1] in MARKERS)
+            else:
+                may_be_marked = isinstance(tokens, list | tuple | np.ndarray | Iterator)
+            if may_be_marked and not self.keeps_markers:
                 tokens = [token for token in tokens if token not in MARKERS]
             yield tokens
 

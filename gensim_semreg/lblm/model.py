@@ -11,7 +11,7 @@ from gensim.models.callbacks import CallbackAny2Vec
 from gensim.utils import call_on_class_only
 
 from .._util.arrays import Floats
-from .._util.checks import real_number, whole_number
+from .._util.checks import real_number, truth, whole_number
 from .._util.display import html_table
 from .._util.files import PathLike
 from .._util.messages import option
@@ -910,7 +910,7 @@ class SemRegLBLM(Word2Vec):
             >>> model.begin()
             <DecoderState after 0 words>
         """
-        return self._state.built.decoder.begin(bos)
+        return self._state.built.decoder.begin(truth("bos", bos))
 
     def advance(self, state: DecoderState, word: str) -> tuple[float, DecoderState]:
         """The natural-log probability of the next word, and the state after it.

@@ -134,7 +134,8 @@ def test_a_line_end_ends_a_sentence_of_prose(tmp_path):
 
 def test_sentence_markers_are_no_words(tmp_path):
     (path := tmp_path / "marked.txt").write_text("<s> a <b> </s>\n")
-    for corpus in path, [path.read_text().split()]:
+    tokens = path.read_text().split()
+    for corpus in path, [tokens], [tuple(tokens)], [iter(tokens)], [np.array(tokens)]:
         assert dict(count_words(corpus)) == {"a": 1, "<b>": 1}
 
 

@@ -3,6 +3,7 @@
 import copy
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -122,6 +123,9 @@ def test_mistakes_are_named(model):
         model.advance(state, ["the"])
     with pytest.raises(ValueError, match=r"finish\(state\) ends it"):
         model.advance(state, "</s>")
+    for call in model.begin, partial(model.score, [["the"]], normalize=False):
+        with pytest.raises(TypeError, match="bos must be True or False"):
+            call(bos="no")
     with pytest.raises(TypeError, match="cannot be pickled"):
         pickle.dumps(state)
 
