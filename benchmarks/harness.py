@@ -6,9 +6,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-Result = TypeVar("Result")
 Row = tuple[str, str, str]
 ROUNDS = 3
 
@@ -21,7 +20,7 @@ def table(title: str, method: str, header: Sequence[str], rows: Iterable[Sequenc
     return "\n\n".join(filter(None, [f"### {title}", method, "\n".join(lines)]))
 
 
-def timed(work: Callable[[], Result]) -> tuple[Result, float]:
+def timed[Result](work: Callable[[], Result]) -> tuple[Result, float]:
     started = time.perf_counter()
     result = work()
     return result, time.perf_counter() - started
@@ -58,13 +57,13 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 
 
-def apart(work: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
+def apart[Result](work: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
     """The result of a call in a new process, and that process's peak memory in MB."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_with_peak, work, *arguments).result()
 
 
-def _with_peak(work: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
+def _with_peak[Result](work: Callable[..., Result], *arguments: Any) -> tuple[Result, float]:
     result = work(*arguments)
     # Linux only. getrusage would report the parent's peak, which a new process inherits.
     kibibytes = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]

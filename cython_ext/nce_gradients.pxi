@@ -160,7 +160,8 @@ cdef inline void learn_targets(
     for p in range(block.count):
         word = block.targets[p]
         steps[p] = adagrad_step(
-            number_of(&opt.prediction_squares, word), errors[p] * errors[p] * steps[p], opt.vector_rate
+            number_of(&opt.prediction_squares, word), errors[p] * errors[p] * steps[p],
+            opt.vector_rate,
         )
         number_of(&net.bias, word)[0] += steps[p] * errors[p]
     for p in range(block.count):

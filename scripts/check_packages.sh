@@ -1,26 +1,27 @@
 #!/usr/bin/env bash
 # Checks the committed tree as users get it, outside the checkout.
 #
-#   scripts/check_packages.sh [install] [wheels] [lowest] [clang] [arm]      (all by default)
+#   scripts/check_packages.sh [install] [wheel] [lowest] [clang] [arm]      (all by default)
 #
 # install  The sdist and a git URL each run the demo in a new venv.
-# wheels   For each interpreter in PYTHONS: builds a wheel, passes it through auditwheel, and runs
-#          the demo and the tests from it with no compiler on the path.
-# lowest   Runs the tests on Python 3.10, with the lowest version of each dependency.
+# wheel    Builds a wheel, passes it through auditwheel, and runs the demo and the tests from it
+#          with no compiler on the path.
+# lowest   Runs the tests with the lowest version of each dependency.
 # clang    Builds with Clang, and runs the kernel tests.
 # arm      Cross-compiles for 64-bit Arm, and runs the kernel tests under emulation. Needs
 #          micromamba, and Debian's gcc-aarch64-linux-gnu and qemu-user.
 set -euo pipefail
 
 repository=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
-read -ra pythons <<< "${PYTHONS:-python3.10 python3.11 python3.12 python3.13}"
+version=$(< "$repository/.python-version")
+python=$(cd "$repository" && "python$version" -c 'import sys; print(sys.executable)')
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 export PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 
 git clone --quiet "$repository" clone
-python3 -m venv tools
+"$python" -m venv tools
 tools/bin/pip install --upgrade auditwheel build Cython patchelf setuptools uv
 tools/bin/python -m build --sdist --outdir dist clone > build.log 2>&1 || { cat build.log; exit 1; }
 sdist=$(echo "$work"/dist/*.tar.gz)
@@ -36,34 +37,31 @@ run_tests() {
 
 check_install() {
     for package in "$sdist" "git+file://$work/clone"; do
-        python3 -m venv --clear venv
+        "$python" -m venv --clear venv
         venv/bin/pip install "$package"
         run_demo
         echo "ok: ${package##*/}"
     done
 }
 
-check_wheels() {
+check_wheel() {
     mkdir no-compiler
     ln -s "$(command -v bash)" "$(command -v cat)" "$(command -v head)" "$(command -v tail)" \
         "$(command -v paste)" "$(command -v sort)" no-compiler  # the manual's examples use these
-    for python in "${pythons[@]}"; do
-        rm -rf built repaired
-        "$python" -m venv --clear venv
-        venv/bin/pip wheel --no-deps --no-cache-dir --wheel-dir built "$sdist"
-        PATH=$work/tools/bin:$PATH auditwheel repair --wheel-dir repaired built/*.whl 2> audit.log
-        (
-            PATH=$work/no-compiler
-            venv/bin/pip install --only-binary :all: "$(echo repaired/*.whl)[test]" pytest-xdist
-            run_demo
-            run_tests
-        )
-        echo "ok:" repaired/*.whl
-    done
+    "$python" -m venv --clear venv
+    venv/bin/pip wheel --no-deps --no-cache-dir --wheel-dir built "$sdist"
+    PATH=$work/tools/bin:$PATH auditwheel repair --wheel-dir repaired built/*.whl 2> audit.log
+    (
+        PATH=$work/no-compiler
+        venv/bin/pip install --only-binary :all: "$(echo repaired/*.whl)[test]" pytest-xdist
+        run_demo
+        run_tests
+    )
+    echo "ok:" repaired/*.whl
 }
 
 check_lowest() {
-    python3.10 -m venv --clear venv
+    "$python" -m venv --clear venv
     tools/bin/uv pip compile --quiet --python venv/bin/python --resolution lowest-direct \
         --only-binary :all: --extra plot --no-deps --output-file lowest.txt clone/pyproject.toml
     venv/bin/pip install --constraint lowest.txt "${sdist}[test]" pytest-xdist
@@ -72,7 +70,7 @@ check_lowest() {
 }
 
 check_clang() {
-    python3 -m venv --clear venv
+    "$python" -m venv --clear venv
     CC=clang LDSHARED="clang -shared" venv/bin/pip install --no-cache-dir "$sdist"
     venv/bin/pip install pytest hypothesis
     grep -qa "clang version" venv/lib/*/site-packages/gensim_semreg/_native/kernels_baseline*
@@ -81,8 +79,7 @@ check_clang() {
 }
 
 check_arm() {
-    local version source=$work/arm-source
-    version=$(python3 -c 'import sysconfig; print(sysconfig.get_python_version())')
+    local source=$work/arm-source
     micromamba create --yes --quiet --prefix "$work/arm" --platform linux-aarch64 \
         --channel conda-forge "python=$version"
     git clone --quiet clone "$source"
@@ -104,7 +101,7 @@ print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"], sep="\n")' \
     echo "ok: Arm under qemu-user"
 }
 
-(($#)) || set -- install wheels lowest clang arm
+(($#)) || set -- install wheel lowest clang arm
 for check; do
     "check_$check"
 done

@@ -17,25 +17,23 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: .ci/run
 
   packages:
     name: The sdist, a git URL and the lowest versions
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
-          python-version: |
-            3.10
-            3.11
+          python-version-file: .python-version
       - run: scripts/check_packages.sh install lowest
       - run: pipx run build --sdist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: sdist
           path: dist/*.tar.gz
@@ -48,13 +46,13 @@ jobs:
       matrix:
         os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, windows-latest]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
-      # pyproject.toml has its settings: it tests each wheel on Python 3.10 to 3.13.
-      - run: pipx run "cibuildwheel>=3,<4"
-      - uses: actions/upload-artifact@v4
+          python-version-file: .python-version
+      # pyproject.toml has its settings: it runs the demo and the tests from each wheel.
+      - run: pipx run "cibuildwheel>=4.4,<5"
+      - uses: actions/upload-artifact@v6
         with:
           name: wheels-${{ matrix.os }}
           path: wheelhouse/*.whl

@@ -10,15 +10,12 @@ from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from functools import cache
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from .checks import whole_number
 from .memory import control_group_limits
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 MAX_WORKERS = 1024
 _MAX_DEFAULT_WORKERS = 8
@@ -36,13 +33,12 @@ def worker_count(workers: int | None) -> int:
 @cache
 def usable_cores() -> int:
     """Within this process's affinity and its container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     quotas = [math.ceil(limit[0] / limit[1]) for limit in control_group_limits("cpu.max")]
-    return min([cores or 1, *quotas])
+    return min([os.process_cpu_count() or 1, *quotas])
 
 
 @contextmanager
-def mapping(
+def mapping[Job, Result](
     work: Callable[[Job], Result],
     jobs: Iterable[Job],
     workers: int,
@@ -82,12 +78,14 @@ def mapping(
                 future.cancel()
 
 
-def _on_copies(work: Callable[[Job], Result], job: Job) -> Result:
+def _on_copies[Job, Result](work: Callable[[Job], Result], job: Job) -> Result:
     """Dask unpacks arrays at any address, and kernels need them aligned."""
     return deepcopy(work)(deepcopy(job))
 
 
-def run_all(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int) -> list[Result]:
+def run_all[Job, Result](
+    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
+) -> list[Result]:
     with mapping(work, jobs, workers) as results:
         return list(results)
 

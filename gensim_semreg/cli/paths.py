@@ -8,13 +8,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 _SCRATCH_PREFIX = "gensim-semreg-input-"
 _STANDARD_INPUT = "standard input"
 _STANDARD_INPUT_COPY = re.compile(rf"\S*{_SCRATCH_PREFIX}\w+[/\\](?={_STANDARD_INPUT})")
-
-Kind = TypeVar("Kind")
 
 
 class Input(str):
@@ -71,6 +68,6 @@ def without_scratch_folder(message: str) -> str:
     return _STANDARD_INPUT_COPY.sub("", message)
 
 
-def _all_of(kind: type[Kind], args: Namespace) -> list[Kind]:
+def _all_of[Kind](kind: type[Kind], args: Namespace) -> list[Kind]:
     lists = (value if isinstance(value, list) else [value] for value in vars(args).values())
     return [value for values in lists for value in values if isinstance(value, kind)]

@@ -4,7 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import batched, chain
 from typing import Any, NamedTuple
 
 _ROWS_AT_ONCE = 4096
@@ -18,9 +18,8 @@ class Table(NamedTuple):
     rows: Iterable[Row]
 
     @property
-    def batches(self) -> Iterator[list[Row]]:
-        remaining = iter(self.rows)
-        return iter(lambda: list(islice(remaining, _ROWS_AT_ONCE)), [])
+    def batches(self) -> Iterator[Sequence[Row]]:
+        return batched(self.rows, _ROWS_AT_ONCE, strict=False)
 
 
 class Stream(NamedTuple):

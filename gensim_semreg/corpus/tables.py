@@ -102,7 +102,7 @@ def _json_cells(path: PathLike, lines: Iterable[str], column: Column | None) -> 
 
 
 def _delimited_cells(path: PathLike, lines: Iterable[str], column: Column | None) -> Iterator[Cell]:
-    rest = (line.replace("\0", " ") + "\n" for line in lines)  # Python 3.10 refuses a zero byte
+    rest = (line + "\n" for line in lines)
     top = list(islice(rest, _HEADER_LINES))
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     skipped, separator, place, width = _layout(path, top, column)

@@ -2,7 +2,6 @@
 
 import pickle
 from pathlib import Path
-from typing import TypeAlias
 
 from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
@@ -17,7 +16,7 @@ from ..patterns.joint import JointVectors
 from ..vectors.keyed import as_keyed_vectors
 from . import word2vec_files
 
-Vectors: TypeAlias = SemRegLBLM | PatternVectors | JointVectors | KeyedVectors
+type Vectors = SemRegLBLM | PatternVectors | JointVectors | KeyedVectors
 
 FORMATS = ("text", "binary", "keyedvectors")
 

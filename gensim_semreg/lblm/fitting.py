@@ -147,7 +147,8 @@ def _trainer(
 
     noise = Noise(vocabulary.counts, settings)
     earlier = sum(epoch.words for epoch in state.history[: len(state.history) - run.epochs_done])
-    passes = (earlier + settings.epochs * spool.size) / max(vocabulary.counts.sum(), spool.size)
+    tokens = max(int(vocabulary.counts.sum()), spool.size)
+    passes = (earlier + settings.epochs * spool.size) / tokens
     return Trainer(
         weights, spool, numbering, noise, settings, locks, vocabulary.counts, passes, pull
     )

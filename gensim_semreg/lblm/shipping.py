@@ -15,15 +15,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from .._util.archive import Archive, read_archive, write_archive
 from .._util.arrays import Ids
 from .._util.parallel import mapping
 from .settings import Settings
 from .weights import Weights
-
-Result = TypeVar("Result")
 
 _KIND = "weights for workers"
 _MOST_KEPT = 2  # models in a worker
@@ -63,7 +61,7 @@ class _Errand:
 
 
 @contextmanager
-def mapping_with_weights(
+def mapping_with_weights[Result](
     work: Callable[[Weights, Ids], Result],
     jobs: Iterable[Ids],
     weights: Weights,

@@ -66,7 +66,7 @@ class JointVectors(WordQueries):
         dense = self._dense @ self._dense[index]
         if not self._has_evidence[index]:
             return dense
-        ours = self.patterns.similarities_to(self._pattern_index[index])[self._pattern_index]
+        ours = self.patterns.similarities_to(int(self._pattern_index[index]))[self._pattern_index]
         return _blend(np.where(self._has_evidence, ours, dense), dense, self.weight)
 
     def similarities_between(self, first: Ids, second: Ids) -> Floats:

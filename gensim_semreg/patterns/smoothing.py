@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +12,6 @@ from .._util.arrays import Floats, Ids
 from .._util.parallel import mapping
 from .._util.progress import progress
 from . import sparse
-
-Result = TypeVar("Result")
 
 _MIN_PARTNERS_OF_A_NEIGHBOUR = 30
 _PARTNERS_FOR_HALF_SMOOTHING = 20
@@ -75,7 +72,7 @@ class Neighbours:
         return sparse.scaled_rows(mixture, sparse.reciprocal(norms))
 
 
-def _by_blocks(
+def _by_blocks[Result](
     label: str, work: Callable[[slice], Result], size: int, workers: int
 ) -> list[Result]:
     blocks = [slice(at, min(at + _ROWS_PER_JOB, size)) for at in range(0, size, _ROWS_PER_JOB)]

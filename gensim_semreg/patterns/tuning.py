@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,6 @@ from .._util.arrays import Floats, Ids
 from .smoothing import Neighbours
 from .space import Settings, Space
 from .weighting import Evidence
-
-Choice = TypeVar("Choice")
 
 MIN_PAIRS = 10
 MAX_PAIRS = 20_000
@@ -41,7 +39,9 @@ def similarities_by_settings(
     return similarities
 
 
-def best_choice(similarities: Mapping[Choice, NDArray[Any]], scores: NDArray[Any]) -> Choice:
+def best_choice[Choice](
+    similarities: Mapping[Choice, NDArray[Any]], scores: NDArray[Any]
+) -> Choice:
     """The choice with the highest Spearman correlation; among equals, the first."""
     if len(scores) < MIN_PAIRS:
         raise ValueError(f"tuning needs {MIN_PAIRS} pairs of known words, and has {len(scores)}")

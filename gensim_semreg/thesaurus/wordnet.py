@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +21,6 @@ _COLUMNS = (
     "offensive",
 )  # fmt: skip
 
-Name = TypeVar("Name")
 _NamedLinks = list[tuple[object, object]]
 
 
@@ -150,11 +149,11 @@ def _summed(steps: Ids) -> Ids:
     return np.cumsum(steps, axis=-1, dtype=np.int32).T
 
 
-def _numbered(names: Iterable[Name]) -> dict[Name, int]:
+def _numbered[Name](names: Iterable[Name]) -> dict[Name, int]:
     return {name: i for i, name in enumerate(dict.fromkeys(names))}
 
 
-def _resolved(kind: str, named: Iterable[tuple[Name, Name]], ids: dict[Name, int]) -> Ids:
+def _resolved[Name](kind: str, named: Iterable[tuple[Name, Name]], ids: dict[Name, int]) -> Ids:
     """The links as numbers. A link that leads out of the file is dropped."""
     known = [(ids[a], ids[b]) for a, b in named if a in ids and b in ids]
     return _distinct(kind, np.array(known, np.int32).reshape(-1, 2))

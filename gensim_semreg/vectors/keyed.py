@@ -53,4 +53,4 @@ def check_finite(vectors: Floats, keys: Sequence[Any], limit: float = np.inf) ->
     usable = np.isfinite(vectors).all(axis=1) & (abs(vectors).max(axis=1, initial=0) <= limit)
     if not usable.all():
         beyond = "infinity" if limit == np.inf else f"a value beyond {limit:,}"
-        raise ValueError(f"the vector of {keys[usable.argmin()]!r} holds NaN or {beyond}")
+        raise ValueError(f"the vector of {keys[int(usable.argmin())]!r} holds NaN or {beyond}")
