@@ -30,8 +30,8 @@ def _introduction() -> str:
         f"The machine: {os.cpu_count()} cores of an {processor}, the "
         f"{_native.BUILD} build, Python {platform.python_version()}, gensim {version('gensim')}. "
         f"Contestants take turns for {ROUNDS} rounds unless stated; a time is a median, and a "
-        "ratio is the median of the rounds' ratios. On a virtual machine, times on 2 "
-        "workers vary by a third with how near the host places the two cores."
+        "ratio is the median of the rounds' ratios. The machine is virtual: with the host's load, "
+        "times vary twofold from day to day, and ratios by a third."
     )
 
 

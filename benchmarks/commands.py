@@ -27,11 +27,11 @@ def measure(space: Workspace) -> Iterator[str]:
     for pairs in zip(*(_pairs(space, *given) for given in inputs), strict=True):
         rows.append([f"`{pairs[0][0].split()[0]}`"])
         for command, call in pairs:
-            race = Race({"command": partial(_in_this_process, command), "library": call}, rounds=1)
+            race = Race({"command": partial(_in_this_process, command), "library": call})
             rows[-1] += [duration(race.seconds(name)) for name in race.times]
     start = Race({name: partial(_run, "-m", "gensim_semreg", name) for name in ("--help", "info")})
     method = (
-        "One run each after imports, on the same small and large inputs, with 2 workers. With "
+        "After imports, on the same small and large inputs, with 2 workers. With "
         "start-up, "
         + " and ".join(f"`{name}` takes {duration(start.seconds(name))}" for name in start.times)
         + f". {_a_million_records(space)}"

@@ -16,7 +16,7 @@ from gensim.utils import simple_preprocess
 
 from gensim_semreg import SemRegLBLM, _native
 
-from .harness import apart, duration, table, timed
+from .harness import ROUNDS, apart, duration, table, timed
 from .workspace import Workspace
 
 
@@ -48,30 +48,32 @@ def measure(space: Workspace) -> Iterator[str]:
         ("Subwords, beside FastText", text, {"subwords": True}),
         ("9 million, a million distinct", space.made("wide.txt", _write_wide), {"min_count": 1}),
     ]  # fmt: skip
-    peers = {label: apart(_gensim_seconds, path, options) for label, path, options in cases}
-    rows = [_row(label, apart(_seconds, *case), peers[label]) for label, *case in cases]
-    peer = apart(_gensim_seconds, text, {})
+    rows = [_row(*case) for case in cases]
     for build in _native.BUILDS:
         with mock.patch.dict(os.environ, GENSIM_SEMREG_SIMD=build):
-            rows.append(_row(f"The {build} build", apart(_seconds, text, {}), peer))
-    for label, copies in ("76 million words, with WordNet", 1), ("Ten copies: 756 million", 10):
-        rows.append(_row(label, apart(_seconds, [space.english()] * copies, wordnet), None))
+            rows.append(_row(f"The {build} build", text, {}))
+    rows.append(_row("76 million words, with WordNet", space.english(), wordnet, rounds=1))
+    seconds, peak = apart(_seconds, [space.english()] * 10, wordnet)
+    rows.append(["Ten copies: 756 million", duration(seconds), f"{peak:,.0f}", "", "", ""])
     space.model().save(slim := space.work / "slim.model", slim=True)
     sizes = [path.stat().st_size / 1e6 for path in (space.model_path(), slim)]
     method = (
-        "One run each in a new process, with 2 workers; on the Italian text, unless a size is "
-        "given. gensim reads with `corpus_file=` where it can, and otherwise through Python. The "
-        f"model of 76 million words is a file of {sizes[0]:.0f} MB, or {sizes[1]:.0f} MB if slim."
+        "Each run has a new process and 2 workers; the last two rows are single runs. The text is "
+        "the Italian, unless a size is given. gensim reads with `corpus_file=` where it can, and "
+        "otherwise through Python. The model of 76 million words is a file of "
+        f"{sizes[0]:.0f} MB, or {sizes[1]:.0f} MB if slim."
     )
     header = ["", "Ours", "Peak MB", "gensim", "Peak MB", "Times as fast"]
     yield table("Sizes and shapes", method, header, rows)
 
 
-def _row(label: str, ours: tuple[float, float], peer: tuple[float, float] | None) -> list[str]:
-    cells = [label, duration(ours[0]), f"{ours[1]:,.0f}"]
-    if peer is None:
-        return [*cells, "", "", ""]
-    return [*cells, duration(peer[0]), f"{peer[1]:,.0f}", f"{peer[0] / ours[0]:.2f}"]
+def _row(label: str, path: Path, options: dict[str, Any], rounds: int = ROUNDS) -> list[str]:
+    sides = _seconds, _gensim_seconds
+    runs = np.array([[apart(side, path, options) for side in sides] for _ in range(rounds)])
+    cells = [label]
+    for seconds, peak in np.median(runs, axis=0):
+        cells += [duration(seconds), f"{peak:,.0f}"]
+    return [*cells, f"{np.median(runs[:, 1, 0] / runs[:, 0, 0]):.2f}"]
 
 
 def _seconds(corpus: Any, options: dict[str, Any]) -> float:
