@@ -93,8 +93,8 @@ class Solver:
         self, table: Floats, anchors: Floats, holds: Floats, pulls: Pulls, repulsion: float = 0
     ) -> None:
         """Turn the unit rows of a padded table in place. The first len(holds) have anchors."""
-        kernel = relations(pulls, len(table), self.settings, repulsion)
         masses = pulls.totals(abs(pulls.weight), len(table))
+        kernel = relations(pulls, len(table), self.settings, repulsion)
         ids = np.flatnonzero(self.free & (masses > 0)).astype(np.int32)
         ids = np.r_[ids[ids >= len(holds)], ids[ids < len(holds)]]  # bridges need a direction first
         held = np.pad(holds, (0, len(table) - len(holds)))[ids]

@@ -81,11 +81,11 @@ def _fitted(
     evidence = gather(overlay, plain, solver.settings.semantic_spreading, solver.workers)
     masses = evidence.every.totals(abs(evidence.every.weight), overlay.size)
     moved = solver.free & (masses > 0)
+    holds = _holds(evidence.every, masses, overlay.commonness)[:count] / np.float32(weight)
 
     # Every link pulls, so that meaning travels along chains of them.
     table = padded(plain)
     _shake(table, moved, size, solver.random)
-    holds = _holds(evidence.every, masses, overlay.commonness)[:count] / np.float32(weight)
     solver.fit(table, plain, holds, evidence.every, overlay.repulsion(size))
 
     # That leaves rare words as copies of their few partners, at the top of every list, and
@@ -99,7 +99,8 @@ def _fitted(
         table[part] = unit_rows(table[part] + restored)
     _turn_aside(table, angles * distances * min(weight, 1), size)
 
-    plain[:] = table  # the new anchors
+    # The new anchors. Bridge words have none, and their rows take no memory until written.
+    plain[:count] = table[:count]
     solver.fit(table, plain, np.full(count, 1 / weight, np.float32), evidence.firm)
     return table, moved
 
