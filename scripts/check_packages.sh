@@ -53,7 +53,7 @@ check_wheel() {
     PATH=$work/tools/bin:$PATH auditwheel repair --wheel-dir repaired built/*.whl 2> audit.log
     (
         PATH=$work/no-compiler
-        venv/bin/pip install --only-binary :all: "$(echo repaired/*.whl)[test]" pytest-xdist
+        venv/bin/pip install --only-binary :all: "$(echo repaired/*.whl)[test]"
         run_demo
         run_tests
     )
@@ -64,7 +64,7 @@ check_lowest() {
     "$python" -m venv --clear venv
     tools/bin/uv pip compile --quiet --python venv/bin/python --resolution lowest-direct \
         --only-binary :all: --extra plot --no-deps --output-file lowest.txt clone/pyproject.toml
-    venv/bin/pip install --constraint lowest.txt "${sdist}[test]" pytest-xdist
+    venv/bin/pip install --constraint lowest.txt "${sdist}[test]"
     run_tests
     echo "ok:" $(grep -v '#' lowest.txt)
 }
