@@ -29,9 +29,9 @@ def timed[Result](work: Callable[[], Result]) -> tuple[Result, float]:
 class Race:
     """Contestants take turns, round after round, so that a slow spell hits them alike."""
 
-    def __init__(self, contestants: dict[Any, Callable[[], Any]], rounds: int = ROUNDS) -> None:
+    def __init__(self, contestants: dict[Any, Callable[[], Any]]) -> None:
         self.times: dict[Any, list[float]] = {name: [] for name in contestants}
-        for _ in range(rounds):
+        for _ in range(ROUNDS):
             for name, work in contestants.items():
                 self.times[name].append(timed(work)[1])
 
